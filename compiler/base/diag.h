@@ -1,0 +1,35 @@
+/* diag.h: errors and warnings as data, and the one renderer that prints them. */
+#ifndef COMPILER_BASE_DIAG_H
+#define COMPILER_BASE_DIAG_H
+
+#include "compiler/base/source.h"
+#include <stdio.h>
+
+typedef enum { DIAG_ERROR, DIAG_WARNING, DIAG_NOTE } Severity;
+
+typedef struct Diag {
+    Arena *arena;
+    Severity severity;
+    Span span;
+    const char *message;
+    VECTOR(const char *) hints;
+    VECTOR(struct Diag *) notes; /* Other places that bear on it. */
+} Diag;
+
+typedef struct {
+    Arena *arena;
+    VECTOR(Diag *) all;
+    int error_count;
+} Diags;
+
+/* A message starts in lower case, has no full stop, and puts the designer's words in `backticks`. */
+__attribute__((format(printf, 3, 4))) Diag *diag_error(Diags *diags, Span span, const char *format, ...);
+__attribute__((format(printf, 3, 4))) Diag *diag_warning(Diags *diags, Span span, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void diag_hint(Diag *diag, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void diag_note(Diag *diag, Span span, const char *format, ...);
+
+/* Prints the diagnostics by file and place, each once, and forgets them; `error_count` stands.
+ * There is colour on a terminal, unless NO_COLOR is set. */
+void diags_print(Diags *diags, FILE *stream);
+
+#endif

@@ -1,0 +1,36 @@
+/* workspace.h: what every stage of one compilation shares: memory, diagnostics and the files read. */
+#ifndef COMPILER_BASE_WORKSPACE_H
+#define COMPILER_BASE_WORKSPACE_H
+
+#include "compiler/base/diag.h"
+#include "compiler/base/map.h"
+
+enum { FILE_SIZE_LIMIT = 256 << 20 };
+
+/* The bytes of a file, with a NUL after them. */
+typedef struct {
+    const char *path;
+    const char *bytes;
+    size_t size;
+} File;
+
+typedef struct {
+    Arena *arena;
+    Diags *diags;
+    VECTOR(const File *) files; /* In the order first read. */
+    Map files_by_path;
+    bool sealed; /* Only files given to `workspace_add` exist. */
+    Map types;   /* Each unnamed type, made once. */
+} Workspace;
+
+Workspace *workspace_new(void);
+void workspace_free(Workspace *workspace);
+
+/* Reads a file, once. On failure it reports why at `mention`, and gives NULL. */
+const File *workspace_read(Workspace *workspace, const char *path, Span mention);
+/* Makes `path` read as these bytes, which are copied. */
+const File *workspace_add(Workspace *workspace, const char *path, const void *bytes, size_t size);
+/* Where `path` leads when the file `from` mentions it. */
+const char *path_beside(Arena *arena, const char *from, const char *path);
+
+#endif

@@ -1,0 +1,33 @@
+/* data.h: rosters, tables and boards, read from Markdown rows, CSV files, workbooks and Tiled maps.
+ * Each reader reports every fault that it finds. `decls` is a declaration and then each `extend` of it. Every type
+ * passed in is whole: the rosters and defaults that its cells could name are filled in. */
+#ifndef COMPILER_DATA_DATA_H
+#define COMPILER_DATA_DATA_H
+
+#include "compiler/ir/ir.h"
+#include "compiler/syntax/ast.h"
+
+/* The rows of an enum or unit. They are named before any type is known, since a cell may name any of them. */
+typedef struct {
+    Names names; /* Listed labels and rows in order, no two matching, and at most 65,535. */
+    struct RosterSheets *sheets;
+} Roster;
+
+/* NULL after an error that leaves the names unknown. The fields of all the `decls` count. */
+const Roster *roster_open(Workspace *workspace, AstDecls decls);
+/* An array with a `record` for each name, or NULL after an error. The record is an enum's attributes, or a unit, whose
+ * `name` this sets too. Where the defaults of a row's fields stand, they come from `initial`. */
+void *roster_read(Workspace *workspace, const Roster *roster, const Type *record, rulec_layout layout);
+
+/* Reads a table or grid and proves it. NULL after an error. */
+const IrTable *table_read(Workspace *workspace, AstDecls decls, const Field *keys, int key_count, const Type *result,
+                          rulec_layout layout);
+
+/* A value of `type`, a map or edges, from the file at `path` (and its `sheet`, or NULL). NULL after an error. */
+const void *board_read(Workspace *workspace, const char *path, const char *sheet, Span mention, const Type *type,
+                       rulec_layout layout);
+
+/* Reads `text`, a cell or a literal as on the command line, into `value`. False after an error at `span`. */
+bool value_read(Workspace *workspace, const char *text, Span span, const Type *type, rulec_layout layout, void *value);
+
+#endif
