@@ -1,0 +1,28 @@
+/* odds.h: the compiler's side of the solver in runtime/odds: the program that it runs, and exact answers. */
+#ifndef COMPILER_ODDS_ODDS_H
+#define COMPILER_ODDS_ODDS_H
+
+#include "compiler/ir/ir.h"
+#include "runtime/rulec_odds.h"
+#include <gmp.h>
+
+/* A rulec_odds_program, with what it takes to write one as C. The code is the same on every machine. */
+typedef struct {
+    rulec_odds_program tables;
+    int code_count, type_count, constant_count, text_count;
+    const Type *const *constant_types; /* Each constant is the `value` of an IR_CONSTANT of this type. */
+} OddsProgram;
+
+/* Covers every function of the program, private ones too, and finds an entry by its name. Lives in the workspace. */
+const OddsProgram *odds_program(Workspace *workspace, const IrProgram *program);
+
+/* As `rulec_odds`, in exact arithmetic: the distribution also has its `fractions`. */
+rulec_status odds_exact(const rulec_odds_program *program, const rulec_question *question, rulec_distribution *odds,
+                        rulec_fault *fault);
+
+/* Sets `mean`, which is initialised, to the exact mean of the result of `function`: a bool, int or number.
+ * `frame` holds the arguments, laid out as `function->frame`. */
+rulec_status odds_exact_mean(const OddsProgram *program, const IrFunction *function, const void *frame, mpq_t mean,
+                             rulec_fault *fault);
+
+#endif
