@@ -1,0 +1,32 @@
+/* emit_c.h: writes a checked program as C99.
+ *
+ *   NAME.h          the public header, for C and C++
+ *   NAME.c          the optimised rules and the public functions; it includes the next two
+ *   NAME_data.inc   constants, and the descriptions of types
+ *   NAME_plain.inc  the rules step by step, for callbacks and for the report of a fault
+ *   NAME_odds.c     the solver's program
+ *
+ * They include "runtime/rulec.h" and its like, so the runtime belongs in a folder beside them. */
+#ifndef COMPILER_EMIT_C_EMIT_C_H
+#define COMPILER_EMIT_C_EMIT_C_H
+
+#include "compiler/ir/ir.h"
+
+typedef struct {
+    /* C that defines `static const rulec_odds_program odds_program`, with all else in it static and named `odds_...`.
+     * With NULL there is no NAME_odds.c. */
+    const char *odds_source;
+    unsigned skipped_passes; /* Bits of `Pass`, in optimise.h: for measuring what each is worth. */
+} EmitOptions;
+
+typedef struct {
+    /* NAME above, with which each public name starts: the ruleset's, unless C or the runtime would mistake that. */
+    const char *prefix;
+    VECTOR(File) files;           /* Each path is a bare name. */
+    VECTOR(const char *) symbols; /* All that a shared library of these files exports. */
+} EmittedC;
+
+/* Cannot fail. Needs the stack that `with_deep_stack` gives. */
+EmittedC emit_c(Workspace *workspace, const IrProgram *program, const EmitOptions *options);
+
+#endif
