@@ -5,17 +5,16 @@
  *   NAME_data.inc   constants, and the descriptions of types
  *   NAME_plain.inc  the rules step by step, for callbacks and for the report of a fault
  *   NAME_odds.c     the solver's program
+ *   NAME_main.c     the `main` of the shipped program
  *
  * They include "runtime/rulec.h" and its like, so the runtime belongs in a folder beside them. */
 #ifndef COMPILER_EMIT_C_EMIT_C_H
 #define COMPILER_EMIT_C_EMIT_C_H
 
-#include "compiler/ir/ir.h"
+#include "compiler/odds/odds.h"
 
 typedef struct {
-    /* C that defines `static const rulec_odds_program odds_program`, with all else in it static and named `odds_...`.
-     * With NULL there is no NAME_odds.c. */
-    const char *odds_source;
+    const OddsProgram *odds; /* With NULL there is no NAME_odds.c, and so no exact odds. */
     unsigned skipped_passes; /* Bits of `Pass`, in optimise.h: for measuring what each is worth. */
 } EmitOptions;
 
