@@ -28,7 +28,7 @@ __attribute__((format(printf, 3, 4))) Diag *diag_warning(Diags *diags, Span span
 __attribute__((format(printf, 2, 3))) void diag_hint(Diag *diag, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void diag_note(Diag *diag, Span span, const char *format, ...);
 
-/* Prints the diagnostics by file and place, each once, and forgets them; `error_count` stands.
+/* Prints the errors and then the warnings, by place and each once, and forgets them; `error_count` stands.
  * There is colour on a terminal, unless NO_COLOR is set. */
 void diags_print(Diags *diags, FILE *stream);
 

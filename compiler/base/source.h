@@ -10,6 +10,7 @@ typedef struct {
     const char *text; /* Ends in a NUL. */
     uint32_t size;
     VECTOR(uint32_t) line_starts; /* A line ends at LF, CRLF or a lone CR. */
+    const uint32_t *characters; /* How many come before each block of bytes, so that long lines are quick to measure. */
 } Source;
 
 /* Bytes `start` up to `end`. With no source, it is no place. */

@@ -1,0 +1,179 @@
+#include "compiler/base/diag.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <utf8proc.h>
+
+enum {
+    MOST_SHOWN = 100,   /* More than this help nobody: they are counted instead. */
+    EXCERPT_REACH = 90, /* Bytes of a long line that are shown on each side of a place. */
+    LONGEST_TEXT = 1000,
+};
+
+static Diag *diag_new(Arena *arena, Severity severity, Span span, const char *format, va_list args) {
+    Diag *diag = NEW(arena, Diag);
+    *diag = (Diag){.arena = arena, .severity = severity, .span = span, .message = arena_vprintf(arena, format, args)};
+    return diag;
+}
+
+Diag *diag_error(Diags *diags, Span span, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    Diag *diag = diag_new(diags->arena, DIAG_ERROR, span, format, args);
+    va_end(args);
+    PUSH(diags->arena, diags->all, diag);
+    diags->error_count++;
+    return diag;
+}
+
+Diag *diag_warning(Diags *diags, Span span, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    Diag *diag = diag_new(diags->arena, DIAG_WARNING, span, format, args);
+    va_end(args);
+    PUSH(diags->arena, diags->all, diag);
+    return diag;
+}
+
+void diag_hint(Diag *diag, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    PUSH(diag->arena, diag->hints, arena_vprintf(diag->arena, format, args));
+    va_end(args);
+}
+
+void diag_note(Diag *diag, Span span, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    PUSH(diag->arena, diag->notes, diag_new(diag->arena, DIAG_NOTE, span, format, args));
+    va_end(args);
+}
+
+/* ---- Rendering ---- */
+
+typedef struct {
+    FILE *stream;
+    bool colour;
+} Screen;
+
+static const struct {
+    const char *word, *colour;
+} severities[] = {
+    [DIAG_ERROR] = {"error", "1;31"},
+    [DIAG_WARNING] = {"warning", "1;33"},
+    [DIAG_NOTE] = {"note", "1;36"},
+};
+
+static void paint(Screen screen, const char *colour) {
+    if (screen.colour) fprintf(screen.stream, "\033[%sm", colour);
+}
+
+/* Prints users' text with nothing in it that could steer a terminal, and returns how many columns it took. */
+static int print_text(Screen screen, const char *text, size_t length) {
+    int columns = 0;
+    for (size_t i = 0; i < length;) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)text + i, (utf8proc_ssize_t)(length - i), &code);
+        if (size <= 0 || utf8proc_category(code) == UTF8PROC_CATEGORY_CC) {
+            fputs(size > 0 && strchr("\t\r\n", text[i]) && text[i] ? " " : "\xef\xbf\xbd", screen.stream);
+            columns++;
+        } else {
+            fwrite(text + i, 1, (size_t)size, screen.stream);
+            columns += utf8proc_charwidth(code);
+        }
+        i += size > 0 ? (size_t)size : 1;
+    }
+    return columns;
+}
+
+static void print_sentence(Screen screen, const char *text) {
+    size_t length = strlen(text);
+    print_text(screen, text, length < LONGEST_TEXT ? length : LONGEST_TEXT);
+    fputs(length > LONGEST_TEXT ? "...\n" : "\n", screen.stream);
+}
+
+static uint32_t clamp(uint32_t offset, uint32_t low, uint32_t high) {
+    if (offset < low) return low;
+    return offset > high ? high : offset;
+}
+
+static uint32_t character_start(const char *text, uint32_t offset, uint32_t floor) {
+    while (offset > floor && (text[offset] & 0xc0) == 0x80) offset--;
+    return offset;
+}
+
+static void print_excerpt(Screen screen, const Diag *diag, int line, int gutter) {
+    const Source *source = diag->span.source;
+    const char *text = source->text;
+    uint32_t line_start = source->line_starts.items[line - 1];
+    uint32_t line_end = line < source->line_starts.count ? source->line_starts.items[line] : source->size;
+    while (line_end > line_start && (text[line_end - 1] == '\n' || text[line_end - 1] == '\r')) line_end--;
+
+    uint32_t start = clamp(diag->span.start, line_start, line_end);
+    uint32_t from = start - line_start > EXCERPT_REACH ? start - EXCERPT_REACH : line_start;
+    from = character_start(text, from, line_start);
+    uint32_t to = character_start(text, clamp(from + 2 * EXCERPT_REACH, start, line_end), start);
+    uint32_t end = clamp(diag->span.end, start, to);
+
+    fprintf(screen.stream, "%*d | ", gutter, line);
+    int indent = from > line_start ? print_text(screen, "...", 3) : 0;
+    indent += print_text(screen, text + from, start - from);
+    int width = print_text(screen, text + start, end - start);
+    print_text(screen, text + end, to - end);
+    fprintf(screen.stream, "%s\n%*s | %*s", to < line_end ? "..." : "", gutter, "", indent, "");
+    paint(screen, severities[diag->severity].colour);
+    for (int i = 0; i < width || i == 0; i++) fputc('^', screen.stream);
+    paint(screen, "0");
+    fputc('\n', screen.stream);
+}
+
+static void print_diag(Screen screen, const Diag *diag) {
+    const Source *source = diag->span.source;
+    Position position = span_position(diag->span);
+    paint(screen, "1");
+    if (source) {
+        print_text(screen, source->path, strlen(source->path));
+        fprintf(screen.stream, ":%d:%d: ", position.line, position.column);
+    } else {
+        fputs("rulec: ", screen.stream);
+    }
+    paint(screen, severities[diag->severity].colour);
+    fprintf(screen.stream, "%s: ", severities[diag->severity].word);
+    paint(screen, "0");
+    print_sentence(screen, diag->message);
+
+    int gutter = snprintf(NULL, 0, " %2d", position.line);
+    if (source) print_excerpt(screen, diag, position.line, gutter);
+    FOR_EACH(hint, diag->hints) {
+        fprintf(screen.stream, "%*s = hint: ", gutter, "");
+        print_sentence(screen, *hint);
+    }
+    FOR_EACH(note, diag->notes) print_diag(screen, *note);
+}
+
+static int compare_diags(const void *left, const void *right) {
+    const Diag *a = *(const Diag *const *)left, *b = *(const Diag *const *)right;
+    if (a->severity != b->severity) return a->severity < b->severity ? -1 : 1;
+    int by_file = strcmp(a->span.source ? a->span.source->path : "", b->span.source ? b->span.source->path : "");
+    if (by_file) return by_file;
+    if (a->span.start != b->span.start) return a->span.start < b->span.start ? -1 : 1;
+    return strcmp(a->message, b->message);
+}
+
+void diags_print(Diags *diags, FILE *stream) {
+    if (!diags->all.count) return;
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    bool plain = (no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0);
+    Screen screen = {stream, !plain && isatty(fileno(stream))};
+
+    Diag **all = diags->all.items;
+    qsort(all, (size_t)diags->all.count, sizeof(Diag *), compare_diags);
+    int distinct = 0;
+    for (int i = 0; i < diags->all.count; i++) {
+        if (i > 0 && compare_diags(&all[i - 1], &all[i]) == 0) continue;
+        if (++distinct <= MOST_SHOWN) print_diag(screen, all[i]);
+    }
+    if (distinct > MOST_SHOWN) fprintf(stream, "rulec: and %d more, not shown\n", distinct - MOST_SHOWN);
+    diags->all.count = 0;
+}
