@@ -1,21 +1,91 @@
-# Builds rulec.
+# Builds, tests and installs rulec. `make help` lists the targets.
+
+VERSION = 1.0.0
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WARNINGS = -Wall -Wextra -Werror
+PYTHON ?= python3
+# Empty this to build with a compiler whose warnings are newer than the code.
+WERROR ?= -Werror
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+# These ask pkg-config when first used, which is after `make deps` has installed it.
 PACKAGES = libutf8proc gmp jansson minizip expat zlib
-ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD) $(WARNINGS) $(shell pkg-config --cflags $(PACKAGES)) $(CFLAGS)
-LIBRARIES = $(shell pkg-config --libs $(PACKAGES)) -lcsv -lm -ldl -pthread
+PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_CFLAGS)
+PACKAGE_LIBS = $(eval PACKAGE_LIBS := $(shell pkg-config --libs $(PACKAGES)))$(PACKAGE_LIBS)
 
-SOURCES := $(wildcard compiler/*/*.c runtime/*/*.c)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD) $(PACKAGE_CFLAGS)
+ALL_CFLAGS = $(LANGUAGE) -Wall -Wextra $(WERROR) $(CPPFLAGS) $(CFLAGS)
+LIBRARIES = -Wl,--as-needed $(PACKAGE_LIBS) -lcsv -lm -ldl -pthread
+RULEC = $(BUILD)/rulec
 
-all: $(BUILD)/librulec.a
+.PHONY: all help clean deps
+all: $(RULEC) ## Build build/rulec
 
-$(BUILD)/librulec.a: $(OBJECTS)
-	rm -f $@ && $(AR) qcs $@ $^
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+	    awk -F '|' '{ printf "make %-16s %s\n", $$1, $$2 }'
 
-$(BUILD)/%.o: %.c
+clean: ## Remove all that make wrote
+	rm -rf $(BUILD) generated/*/
+
+# In `make -j deps test`, nothing may start until the packages are there.
+AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
+
+deps: ## Install the Debian packages that are missing
+	@tools/install-packages build $(if $(filter-out deps demo all games install,$(MAKECMDGOALS)),test)
+
+# ---- The compiler ----
+
+MAIN = compiler/commands/main.c
+SOURCES := $(filter-out $(MAIN),$(wildcard compiler/*/*.c runtime/*/*.c))
+PARSERS := $(patsubst %.y,$(BUILD)/%.c,$(wildcard grammar/*.y))
+SCANNERS := $(patsubst %.l,$(BUILD)/%.c,$(wildcard grammar/*.l))
+GRAMMAR_HEADERS := $(PARSERS:.c=.h) $(SCANNERS:.c=.h)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PARSERS:.c=.o) $(SCANNERS:.c=.o) $(BUILD)/embedded.o
+
+# rulec carries the runtime and its templates inside it, so that once installed it needs no other file.
+EMBEDDED := $(sort $(shell find runtime $(wildcard compiler/*/templates) -type f -not -path '*/.*' \
+    -not -path '*/__pycache__/*' -not -name '*~'))
+
+$(RULEC): $(BUILD)/$(MAIN:.c=.o) $(BUILD)/librulec.a
+	$(call say,LINK $@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/librulec.a: $(OBJECTS) $(BUILD)/file-list
+	@rm -f $@
+	@$(AR) qcs $@ $(OBJECTS)
+
+$(BUILD)/%.o: %.c | $(GRAMMAR_HEADERS) $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+	$(call say,CC $<)$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
--include $(OBJECTS:.o=.d)
+$(BUILD)/%.o: $(BUILD)/%.c | $(GRAMMAR_HEADERS) $(AFTER_DEPS)
+	$(call say,CC $<)$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.c $(BUILD)/%.h: %.y | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(call say,BISON $<)bison -Wall $(WERROR) --defines=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
+
+$(BUILD)/%.c $(BUILD)/%.h: %.l | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(call say,FLEX $<)flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
+
+$(BUILD)/embedded.c: tools/embed $(EMBEDDED) $(BUILD)/file-list
+	@tools/embed $(VERSION) $(EMBEDDED) > $@
+
+# Changes only when a file comes or goes, which no file's time would show.
+$(BUILD)/file-list: FORCE
+	@mkdir -p $(@D)
+	@echo $(VERSION) $(SOURCES) $(EMBEDDED) | cmp -s - $@ || echo $(VERSION) $(SOURCES) $(EMBEDDED) > $@
+
+.PHONY: FORCE
+
+# Starts a recipe's line with a few words in place of the command. `make V=1` shows commands.
+say = $(if $(V),,$(if $(findstring s,$(firstword -$(MAKEFLAGS))),@,@echo '  $1'; ))
+
+-include $(OBJECTS:.o=.d) $(BUILD)/$(MAIN:.c=.d)
+
+include $(wildcard tools/*.mk) tests/tests.mk $(wildcard tests/*/*.mk)
