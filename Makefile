@@ -51,7 +51,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PARSERS:.c=.o) $(SCANNERS:.c=.o) $(BUIL
 EMBEDDED := $(sort $(shell find runtime $(wildcard compiler/*/templates) -type f -not -path '*/.*' \
     -not -path '*/__pycache__/*' -not -name '*~'))
 
-$(RULEC): $(BUILD)/$(MAIN:.c=.o) $(BUILD)/librulec.a
+$(RULEC): $(BUILD)/$(MAIN:.c=.o) $(OBJECTS)
 	$(call say,LINK $@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/librulec.a: $(OBJECTS) $(BUILD)/file-list
