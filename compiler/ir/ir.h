@@ -63,7 +63,7 @@ typedef enum {
     IR_FIELD,    /* Field `index` of a record, dice or hex. */
     IR_ITEM,     /* ! a[b]: of a list, from 1; or of a per, which cannot fault. */
     IR_SIZE,     /* Of a list or set. */
-    IR_MAKE,     /* A record, hex, per or bounded list, from its operands in order. */
+    IR_MAKE,     /* A record, hex or per from its operands in order, or a bounded list of up to N of them. */
 
     IR_SOME,    /* `a` as an optional. */
     IR_PRESENT, /* Whether `a` is not nothing. */
@@ -74,17 +74,18 @@ typedef enum {
 
     /* The operands are all int, all wide or all number, as is the result. Wides only add, subtract, negate and take
      * min and max, and never overflow. */
-    IR_ADD,      /* ! */
-    IR_SUBTRACT, /* ! */
-    IR_MULTIPLY, /* ! */
-    IR_DIVIDE,   /* ! Numbers only. */
-    IR_MOD,      /* ! With the sign of `b`. */
-    IR_NEGATE,   /* ! */
-    IR_ABS,      /* ! */
-    IR_MIN,      /* Also of enums. */
-    IR_MAX,      /* Also of enums. */
-    IR_POWER,    /* ! `b` is an int, which for an int `a` may not be negative. */
-    IR_QUOTIENT, /* ! The int a / b of two ints, by `rounding`. */
+    IR_ADD,         /* ! */
+    IR_SUBTRACT,    /* ! */
+    IR_MULTIPLY,    /* ! */
+    IR_DIVIDE,      /* ! Numbers only. */
+    IR_MOD,         /* ! With the sign of `b`. */
+    IR_NEGATE,      /* ! */
+    IR_ABS,         /* ! */
+    IR_MIN,         /* Also of enums. */
+    IR_MAX,         /* Also of enums. */
+    IR_POWER,       /* ! `b` is an int, which for an int `a` may not be negative. */
+    IR_QUOTIENT,    /* ! The int a / b of two ints, by `rounding`. */
+    IR_DENOMINATOR, /* Of a number, as a wide. */
     /* ! `a` to a multiple of `b`, which must be above zero, by `rounding`. Two ints give an int; a number and an int
      * give an int or a wide; two numbers give a number. */
     IR_ROUND,
