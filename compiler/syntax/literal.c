@@ -1,0 +1,135 @@
+/* literal.c: reads literals. */
+#include "compiler/syntax/literal.h"
+
+#include "compiler/syntax/nodes.h"
+#include <ctype.h>
+#include <gmp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { MOST_DICE = 10000, MOST_SIDES = 1000000000, MOST_DIGITS = 100, CURLY_QUOTE_SIZE = 3 };
+
+/* ---- Names and texts ---- */
+
+const char *literal_characters(Arena *arena, Span span) {
+    const char *text = span.source->text;
+    char *characters = arena_alloc(arena, span.end - span.start + 1);
+    char *next = characters;
+    bool ascii = true;
+    for (uint32_t at = span.start; at < span.end; at++) {
+        if (text[at] == '\\' && at + 1 < span.end && (text[at + 1] == '"' || text[at + 1] == '\\')) at++;
+        ascii = ascii && isascii(text[at]);
+        *next++ = text[at];
+    }
+    char *composed = ascii ? NULL : (char *)utf8proc_NFC((const uint8_t *)characters);
+    if (composed) characters = arena_text(arena, composed, strlen(composed));
+    free(composed);
+    return characters;
+}
+
+Span literal_inside(Span text) {
+    text.start += text.source->text[text.start] == '"' ? 1 : CURLY_QUOTE_SIZE;
+    text.end -= text.source->text[text.end - 1] == '"' ? 1 : CURLY_QUOTE_SIZE;
+    return text;
+}
+
+Name literal_name(Parser *parser, Span span) { return (Name){literal_characters(parser->arena, span), span}; }
+
+Name literal_text(Parser *parser, Span span) {
+    return (Name){literal_characters(parser->arena, literal_inside(span)), span};
+}
+
+/* ---- Numbers ---- */
+
+/* False if the fraction, in lowest terms, does not fit. */
+static bool read_number(const char *text, rulec_number *number) {
+    if (strlen(text) > MOST_DIGITS) return false;
+    mpq_t value;
+    mpq_init(value);
+    bool after_point = false;
+    for (; isdigit((unsigned char)*text) || *text == '.'; text++) {
+        if (*text == '.') {
+            after_point = true;
+            continue;
+        }
+        mpz_mul_ui(mpq_numref(value), mpq_numref(value), 10);
+        mpz_add_ui(mpq_numref(value), mpq_numref(value), (unsigned long)(*text - '0'));
+        if (after_point) mpz_mul_ui(mpq_denref(value), mpq_denref(value), 10);
+    }
+    if (*text == '%') mpz_mul_ui(mpq_denref(value), mpq_denref(value), 100);
+    mpq_canonicalize(value);
+    bool fits = mpz_fits_slong_p(mpq_numref(value)) && mpz_fits_slong_p(mpq_denref(value));
+    if (fits) *number = (rulec_number){mpz_get_si(mpq_numref(value)), mpz_get_si(mpq_denref(value))};
+    mpq_clear(value);
+    return fits;
+}
+
+AstExpr *literal_number(Parser *parser, Span span) {
+    const char *text = literal_characters(parser->arena, span);
+    AstExpr *expr = ast_expr(parser, span, strpbrk(text, ".%") ? AST_NUMBER : AST_INT);
+    expr->percent = strchr(text, '%') != NULL;
+    expr->number = (rulec_number){0, 1};
+    if (!read_number(text, &expr->number)) {
+        Diag *diag = parser_error(parser, span, "the number `%.40s%s` has too many digits", text,
+                                  strlen(text) > 40 ? "..." : "");
+        diag_hint(diag, "an `int` goes up to 2147483647, and a fraction has up to 18 digits above and below the line");
+    }
+    return expr;
+}
+
+/* ---- Dice ---- */
+
+/* Moves past any digits. A count beyond every limit stays beyond them. */
+static int64_t read_count(const char **text) {
+    int64_t count = 0;
+    for (; isdigit((unsigned char)**text); ++*text) {
+        if (count <= INT32_MAX) count = count * 10 + (**text - '0');
+    }
+    return count;
+}
+
+static bool dice_allowed(Parser *parser, const AstExpr *expr, int64_t count, int64_t sides) {
+    const char *word = expr->name.text;
+    if (count > MOST_DICE) {
+        parser_error(parser, expr->span, "`%.60s` rolls too many dice: the limit is 10,000 in one roll", word);
+    } else if (sides > MOST_SIDES) {
+        parser_error(parser, expr->span, "`%.60s` has too many sides: the limit is 1,000,000,000", word);
+    } else if (sides == 0) {
+        diag_hint(parser_error(parser, expr->span, "`%.60s` is a die with no sides", word),
+                  "a die has at least one side; if this is a label, put it in quotes");
+    } else if (expr->dice.explodes && expr->dice.fudge) {
+        diag_hint(parser_error(parser, expr->span, "`%.60s` cannot explode", word), "only numbered dice take a `!`");
+    } else if (expr->dice.explodes && sides == 1) {
+        diag_hint(parser_error(parser, expr->span, "`%.60s` would roll for ever", word),
+                  "a `!` die rolls again on its top face, and a `d1` has no other");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+AstExpr *literal_dice(Parser *parser, Span span) {
+    AstExpr *expr = ast_name(parser, AST_DICE, literal_name(parser, span));
+    rulec_dice *dice = &expr->dice;
+    const char *text = expr->name.text;
+
+    int64_t count = isdigit((unsigned char)*text) ? read_count(&text) : 1;
+    text++;
+    dice->fudge = tolower(*text) == 'f';
+    int64_t sides = dice->fudge ? 3 : read_count(&text);
+    text += dice->fudge;
+    dice->explodes = *text == '!';
+    text += dice->explodes;
+    if (!dice_allowed(parser, expr, count, sides)) return expr;
+
+    dice->count = (int32_t)count;
+    dice->sides = (int32_t)sides;
+    if (*text) {
+        bool keeps_highest = tolower(text[1]) == 'h';
+        text += 2;
+        int64_t kept = read_count(&text);
+        if (kept < count) dice->dropped = (int32_t)(keeps_highest ? count - kept : kept - count);
+    }
+    return expr;
+}

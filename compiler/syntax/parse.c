@@ -1,0 +1,165 @@
+/* parse.c: feeds tokens to the grammar. Here it is settled which line ends count, and which words are keywords. */
+#include "compiler/syntax/parse.h"
+
+#include "compiler/base/buffer.h"
+#include "compiler/syntax/literal.h"
+#include "compiler/syntax/outline.h"
+#include "compiler/syntax/recover.h"
+#include <string.h>
+
+static bool line_goes_on(const Parser *parser) {
+    bool in_braces = parser->file != NULL;
+    if (parser->open_count > 0)
+        in_braces = token_kind(parser, parser->open[parser->open_count - 1]) == TOKEN_OPEN_BRACE;
+    if (!in_braces) return true;
+    TokenKind next = token_kind(parser, parser->at + 1);
+    if (next == TOKEN_ELSE) return token_kind(parser, parser->at + 2) != TOKEN_ARROW;
+    return next == TOKEN_AND || next == TOKEN_OR || next == TOKEN_THEN;
+}
+
+/* A few keywords stand where a name could too: `note "hit"` or `note = 3`. What follows tells them apart. */
+static bool reads_as_keyword(const Parser *parser, TokenKind word) {
+    int after = parser->at + 1;
+    TokenKind next = token_kind(parser, after);
+    switch (word) {
+    case TOKEN_BREAK:
+    case TOKEN_CONTINUE: return ends_statement(next);
+    case TOKEN_NOTE: return next == TOKEN_TEXT;
+    case TOKEN_FROM: return next != TOKEN_COLON && next != TOKEN_COMMA && !ends_statement(next);
+    case TOKEN_DICE:
+    case TOKEN_CHOICES:
+        return !is_assigner(next) && next != TOKEN_DOT && !(is_opener(next) && token_touches(parser, after));
+    case TOKEN_REFUSED:
+        return is_name(next) && (!is_infix_word(next) || (token_kind(parser, after + 1) == TOKEN_OPEN_ROUND &&
+                                                          token_touches(parser, after + 1)));
+    default: return true;
+    }
+}
+
+static bool track_brackets(Parser *parser, TokenKind kind) {
+    if (is_opener(kind)) {
+        parser->open[parser->open_count++] = parser->at;
+        return parser_descend(parser, token_span(parser, parser->at));
+    }
+    if (is_closer(kind)) {
+        parser->open_count--;
+        parser->depth--;
+    }
+    return true;
+}
+
+/* Parses from the token in hand to the end, or to the first syntax error. */
+static bool push_tokens(Parser *parser, grammar_pstate *state) {
+    Span span = token_span(parser, parser->at);
+    span.end = span.start;
+    grammar_push_parse(state, parser->file ? TOKEN_START_FILE : TOKEN_START_EXPRESSION, NULL, &span, parser);
+    for (parser->start = parser->at;; parser->at++) {
+        TokenKind kind = token_kind(parser, parser->at);
+        if (kind == TOKEN_NEWLINE && line_goes_on(parser)) continue;
+        if (is_soft_word(kind) && !(reads_as_keyword(parser, kind) && grammar_takes(state, kind))) kind = TOKEN_NAME;
+
+        span = token_span(parser, parser->at);
+        int status = grammar_push_parse(state, kind, NULL, &span, parser);
+        if (status != YYPUSH_MORE) return status == 0;
+        if (!track_brackets(parser, kind)) return false;
+        if (!parser->decl && (kind == TOKEN_NEWLINE || kind == TOKEN_SEMICOLON)) parser->start = parser->at + 1;
+    }
+}
+
+static bool parse_on(Parser *parser) {
+    parser->open_count = parser->depth = 0;
+    parser->stuck = false;
+    memset(parser->expected, 0, sizeof parser->expected);
+    grammar_pstate *state = grammar_pstate_new();
+    if (!state) {
+        parser_error(parser, token_span(parser, parser->at), "there is no memory left to read this");
+        return true;
+    }
+    bool ended = push_tokens(parser, state);
+    grammar_pstate_delete(state);
+    return ended;
+}
+
+/* `scratch` holds the tokens, which the tree does not need. */
+static Parser parser_for(Workspace *workspace, Arena *scratch, Span span) {
+    return (Parser){.arena = workspace->arena,
+                    .diags = workspace->diags,
+                    .source = span.source,
+                    .tokens = tokens_scan(scratch, outline_of(scratch, span), span)};
+}
+
+const AstFile *parse_file(Workspace *workspace, const File *file) {
+    const Source *source = outline_source(workspace, file->path, file->bytes, file->size);
+    if (!source) return NULL;
+    Arena scratch = {0};
+    Parser parser = parser_for(workspace, &scratch, (Span){source, 0, source->size});
+    parser.file = NEW(workspace->arena, AstFile);
+    parser.file->source = source;
+    while (!parse_on(&parser)) recover(&parser);
+    arena_free(&scratch);
+    return parser.file;
+}
+
+static AstExpr *expression_at(Workspace *workspace, Span span) {
+    Arena scratch = {0};
+    Parser parser = parser_for(workspace, &scratch, span);
+    if (!parse_on(&parser)) recover(&parser);
+    arena_free(&scratch);
+    return parser.failed ? NULL : parser.expression;
+}
+
+const AstExpr *parse_expression(Workspace *workspace, const char *origin, const char *text) {
+    size_t size = strlen(text);
+    const Source *source = outline_source(workspace, origin, arena_text(workspace->arena, text, size), size);
+    return source ? expression_at(workspace, (Span){source, 0, source->size}) : NULL;
+}
+
+/* ---- Messages ---- */
+
+/* Where the `}` is that closes the `{` at the start of `rest`; or the end of `rest`. */
+static uint32_t hole_end(Span rest) {
+    int depth = 0;
+    for (uint32_t at = rest.start; at < rest.end; at++) {
+        if (rest.source->text[at] == '{') depth++;
+        if (rest.source->text[at] == '}' && --depth == 0) return at;
+    }
+    return rest.end;
+}
+
+/* Takes the hole from the start of `rest`. NULL after an error. */
+static AstExpr *take_hole(Workspace *workspace, Span *rest) {
+    Span hole = {rest->source, rest->start + 1, hole_end(*rest)};
+    if (hole.end == rest->end || hole.end == hole.start) {
+        Diag *diag = diag_error(workspace->diags, (Span){rest->source, rest->start, hole.start}, "this `{` %s",
+                                hole.end == rest->end ? "is never closed" : "holds nothing");
+        diag_hint(diag, "a message shows a value as `{losses}`, and a brace as `{{`");
+        return NULL;
+    }
+    rest->start = hole.end + 1;
+    return expression_at(workspace, hole);
+}
+
+const AstMessage *parse_message(Workspace *workspace, const AstExpr *text) {
+    Arena *arena = workspace->arena;
+    AstMessage *message = NEW(arena, AstMessage);
+    Buffer words = {.arena = arena};
+    for (Span rest = literal_inside(text->name.span); rest.start < rest.end;) {
+        const char *next = rest.source->text + rest.start;
+        if (*next == '{' && next[1] != '{') {
+            AstExpr *hole = take_hole(workspace, &rest);
+            if (!hole) return NULL;
+            PUSH(arena, message->holes, hole);
+            buffer_add(&words, "{}");
+        } else if (*next == '{' || *next == '}') {
+            buffer_add(&words, *next == '{' ? "{{" : "}}");
+            rest.start += next[1] == *next ? 2 : 1;
+        } else {
+            Span run = {rest.source, rest.start, rest.start};
+            while (run.end < rest.end && !strchr("{}", rest.source->text[run.end])) run.end++;
+            buffer_add(&words, literal_characters(arena, run));
+            rest.start = run.end;
+        }
+    }
+    message->text = buffer_text(&words);
+    return message;
+}

@@ -1,0 +1,10 @@
+/* recover.h: what happens when parsing stops short. */
+#ifndef COMPILER_SYNTAX_RECOVER_H
+#define COMPILER_SYNTAX_RECOVER_H
+
+#include "compiler/syntax/parser_state.h"
+
+/* Says what is wrong, if that is yet unsaid, and moves on to the next declaration or the end. */
+void recover(Parser *parser);
+
+#endif
