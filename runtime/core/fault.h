@@ -134,9 +134,9 @@ RULEC_COLD void rulec_fault_steps(rulec_fault *fault, const rulec_place *at, uin
                      NULL, (int64_t)limit, 0, 0);
 }
 
-RULEC_COLD void rulec_fault_scratch(rulec_fault *fault, const rulec_place *at, size_t size) {
-    rulec_fault_ints(fault, at, RULEC_NO_MEMORY, "lists and searches need more than the # bytes of scratch memory",
-                     NULL, (int64_t)size, 0, 0);
+RULEC_COLD void rulec_fault_scratch(rulec_fault *fault, const rulec_place *at) {
+    rulec_fault_ints(fault, at, RULEC_NO_MEMORY, "the scratch memory for lists and searches has run out", NULL, 0, 0,
+                     0);
 }
 
 /* ---- Dice ---- */
