@@ -21,6 +21,24 @@ RULEC_INLINE bool rulec_find_default(rulec_fault *fault, const rulec_place *at, 
     return false;
 }
 
+/* The place of the option that a scripted answer means, or -1. A unit as it stands in the roster also means the only
+ * option of its row, whatever that has been through. */
+RULEC_INLINE int32_t rulec_find_option(const rulec_choice *choice, const void *answer) {
+    const rulec_type *type = choice->type;
+    bool is_unit = type->kind == RULEC_RECORD && type->key && type->rows;
+    int32_t namesake = -1, namesakes = 0;
+    for (int32_t i = 0; i < choice->count; i++) {
+        const void *option = rulec_nth(choice->options, type->size, i);
+        if (rulec_equal(type, option, answer)) return i;
+        if (!is_unit || !rulec_equal(type->key, option, answer)) continue;
+        namesake = i;
+        namesakes++;
+    }
+    if (namesakes != 1) return -1;
+    const void *row = rulec_nth(type->rows, type->size, (int32_t)rulec_load(type->key, answer));
+    return rulec_equal(type, answer, row) ? namesake : -1;
+}
+
 /* What a `choose` asks. */
 typedef struct rulec_offer {
     const char *prompt;

@@ -131,7 +131,8 @@ RULEC_INLINE bool rulec_append(rulec_context *context, const rulec_place *at, co
 RULEC_INLINE bool rulec_copy(rulec_context *context, const rulec_place *at, const rulec_type *type, void *to,
                              const void *from) {
     if (!rulec_owns_items(type)) {
-        rulec_move_bytes(to, from, type->size);
+        size_t unused = type->kind == RULEC_BOUNDED ? (size_t)(type->count - rulec_count(type, from)) : 0;
+        rulec_move_bytes(to, from, unused ? type->size - unused * type->item->size : type->size);
         return true;
     }
     if (type->kind == RULEC_OPTIONAL) {

@@ -1,0 +1,37 @@
+/* test.c: `rulec test`, which runs a rule file's examples. */
+#include "compiler/commands/command.h"
+#include "compiler/eval/coverage.h"
+#include "compiler/odds/odds.h"
+
+/* The solver's program is made only if an example asks for odds. */
+static rulec_status solve_mean(Tester *tester, const IrFunction *function, const void *frame, mpq_t mean,
+                               rulec_fault *fault) {
+    const OddsProgram **program = tester->user;
+    if (!*program) *program = odds_program(tester->workspace, tester->program);
+    return odds_exact_mean(*program, function, frame, mean, fault);
+}
+
+int command_test(Command *command) {
+    const Option options[] = {
+        {"--coverage", NULL, "list the rows, tags, modifier lines and branches that no example reaches",
+         .flag = &command->options.coverage},
+    };
+    int status = 0;
+    if (!command_parse(command, options, COUNT_OF(options), &command->options.path, &status)) return status;
+    command->options.examples = true;
+    const IrProgram *program = command_compile(command).program;
+    if (!program) return EXIT_FAULT;
+
+    Workspace *workspace = command->workspace;
+    const OddsProgram *odds = NULL;
+    Reached reached = {.marks = NEW_ARRAY(workspace->arena, bool, program->marks.count)};
+    Tester tester = {workspace, program, solve_mean, &odds, command->options.coverage ? &reached : NULL};
+    int passed = 0;
+    FOR_EACH(example, program->examples) {
+        passed += eval_example(&tester, *example);
+        diags_print(workspace->diags, stderr);
+    }
+    if (tester.reached) fputs(coverage_report(workspace->arena, program, &reached), stdout);
+    printf("%d passed, %d failed\n", passed, program->examples.count - passed);
+    return passed == program->examples.count ? 0 : EXIT_FAULT;
+}

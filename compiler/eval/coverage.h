@@ -1,0 +1,10 @@
+/* coverage.h: lists what the examples did not reach. */
+#ifndef COMPILER_EVAL_COVERAGE_H
+#define COMPILER_EVAL_COVERAGE_H
+
+#include "compiler/eval/examples.h"
+
+/* A line for each tag, line of a modifier, branch and row that was missed, by file and place; then the totals. */
+const char *coverage_report(Arena *arena, const IrProgram *program, const Reached *reached);
+
+#endif

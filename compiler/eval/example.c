@@ -1,0 +1,316 @@
+/* example.c: the statements that only an example has, and the report of one that fails. */
+#include "compiler/eval/example.h"
+
+#include "compiler/base/label.h"
+#include "compiler/eval/exact.h"
+#include "compiler/eval/examples.h"
+#include "compiler/eval/script.h"
+#include "runtime/core/number.h"
+#include <string.h>
+
+struct Example {
+    Tester *tester;
+    Arena *arena; /* Lasts as long as the run. */
+    const IrFunction *function;
+    VECTOR(int32_t) faces;
+    VECTOR(const char *) choices;
+    Script script;
+    Span faces_span, choices_span; /* The latest statement of each kind. */
+    Span call_span;                /* The call that is running, if there is one. */
+    Fractions fractions;
+    bool has_mean;
+    Map failures; /* The statements that have failed, so that one in a loop is reported once. */
+};
+
+/* ---- Reports ---- */
+
+static const char *show(Example *example, const Type *type, const void *value) {
+    char bytes[800];
+    rulec_text text = rulec_text_start(bytes, sizeof bytes, example->tester->program->layout);
+    rulec_text_value(&text, type, value);
+    const char *shown = exact_spell(&example->fractions, rulec_text_end(&text));
+    if (type->kind != RULEC_NUMBER || !strchr(shown, '/')) return shown;
+    double near = exact_approximate(&example->fractions, *(const rulec_number *)value);
+    return strlen(shown) > 200 ? arena_printf(example->arena, "about %.15g", near)
+                               : arena_printf(example->arena, "%s (about %.6g)", shown, near);
+}
+
+/* NULL if the statement has failed before. */
+static Diag *report(Example *example, const IrStmt *stmt, const char *why) {
+    if (map_get_bytes(&example->failures, &stmt, sizeof stmt)) return NULL;
+    map_put_bytes(example->arena, &example->failures, &stmt, sizeof stmt, stmt);
+    return diag_error(example->tester->workspace->diags, stmt->span, "the example \"%s\" fails: %s",
+                      example->function->name, why);
+}
+
+/* Hints at the first part in which two values differ. `path` leads to them. */
+static void hint_difference(Example *example, Diag *diag, const char *path, const Type *type, const void *a,
+                            const void *b) {
+    Arena *arena = example->arena;
+    for (int i = 0; type->kind == RULEC_RECORD && i < type->count; i++) {
+        const Field *field = &type->fields[i];
+        const void *left = rulec_at(a, field->offset), *right = rulec_at(b, field->offset);
+        if (rulec_equal(field->type, left, right)) continue;
+        hint_difference(example, diag, arena_printf(arena, "%s.%s", path, field->name), field->type, left, right);
+        return;
+    }
+    bool has_items = type_is_list(type) || type->kind == RULEC_PER;
+    for (int i = 0; has_items && i < rulec_count(type, a) && i < rulec_count(type, b); i++) {
+        if (rulec_equal(type->item, rulec_item(type, a, i), rulec_item(type, b, i))) continue;
+        path = type->key ? arena_printf(arena, "%s[%s]", path, type->key->labels[i])
+                         : arena_printf(arena, "%s[%d]", path, i + 1);
+        hint_difference(example, diag, path, type->item, rulec_item(type, a, i), rulec_item(type, b, i));
+        return;
+    }
+    if (!*path) return;
+    diag_hint(diag, "they first differ at `%s`: %s against %s", path, show(example, type, a), show(example, type, b));
+}
+
+/* A side that is written as its own value needs no words. */
+static const char *describe_side(Example *example, const IrExpr *side, const char *which, const void *value) {
+    const char *shown = show(example, side->type, value);
+    if (!side->span.source) return arena_printf(example->arena, "the %s side is %s", which, shown);
+    const char *written = span_text(example->arena, side->span);
+    if (strcmp(label_fold(example->arena, written), label_fold(example->arena, shown)) == 0) return NULL;
+    if (strlen(written) > 60) return arena_printf(example->arena, "the %s side is %s", which, shown);
+    return arena_printf(example->arena, "`%s` is %s", written, shown);
+}
+
+static void run_expect(Machine *machine, const IrStmt *stmt) {
+    Example *example = machine->example;
+    const IrExpr *const *operands = stmt->operands.items;
+    if (evaluate_scalar(machine, operands[0])) return;
+    if (stmt->operands.count < 3) {
+        report(example, stmt, "this does not hold");
+        return;
+    }
+    const void *a = evaluate(machine, operands[1]), *b = evaluate(machine, operands[2]);
+    const char *left = describe_side(example, operands[1], "left", a);
+    const char *right = describe_side(example, operands[2], "right", b);
+    const char *why = left ? left : right;
+    if (left && right) why = arena_printf(example->arena, "%s, and %s", left, right);
+    Diag *diag = report(example, stmt, why ? why : "this does not hold");
+    if (diag && operands[0]->kind == IR_EQUAL) hint_difference(example, diag, "", operands[1]->type, a, b);
+}
+
+static void report_fault(Example *example, const rulec_fault *fault, Span span) {
+    Diag *diag = diag_error(example->tester->workspace->diags, span, "the example \"%s\" fails: %s",
+                            example->function->name, exact_spell(&example->fractions, fault->message));
+    if (fault->status == RULEC_BAD_DICE && !example->faces.count) {
+        diag_hint(diag, "say what the dice show before they are rolled, as in `dice 4, 2`, or ask for `probability`");
+    }
+    if (fault->status == RULEC_REFUSED && example->call_span.source) {
+        diag_hint(diag, "if the action should be illegal, write `expect refused` before the call");
+    }
+    if (example->call_span.source) diag_note(diag, example->call_span, "the example called it from here");
+}
+
+/* ---- Dice and choices ---- */
+
+static int32_t roll_from_script(rulec_context *context, int32_t sides, bool fudge) {
+    return script_roll(&((Example *)context->user)->script, &context->fault, sides, fudge);
+}
+
+static int32_t choose_from_script(rulec_context *context, const rulec_choice *choice) {
+    return script_choose(&((Example *)context->user)->script, &context->fault, choice);
+}
+
+static void *allocate_for_reader(rulec_reader *reader, size_t size) { return arena_alloc(reader->user, size); }
+
+static const char *fold_for_reader(rulec_reader *reader, const char *label) { return label_fold(reader->user, label); }
+
+static void add_faces(Machine *machine, const IrStmt *stmt) {
+    Example *example = machine->example;
+    FOR_EACH(face, stmt->operands) PUSH(example->arena, example->faces, evaluate_int(machine, *face));
+    example->script.faces = example->faces.items;
+    example->script.face_count = example->faces.count;
+    example->faces_span = stmt->span;
+}
+
+static void add_choices(Example *example, const IrStmt *stmt) {
+    FOR_EACH(answer, stmt->answers) PUSH(example->arena, example->choices, *answer);
+    example->script.choices = example->choices.items;
+    example->script.choice_count = example->choices.count;
+    example->choices_span = stmt->span;
+}
+
+/* ---- Calls ---- */
+
+void example_call(Machine *machine, const IrStmt *stmt, void **variables, void *result) {
+    uint64_t steps = machine->context->steps;
+    machine->context->steps = 0;
+    machine->example->call_span = stmt->span;
+    run_function(machine, stmt->function, variables, result);
+    machine->example->call_span = (Span){0};
+    machine->context->steps = steps;
+}
+
+static void run_body(Machine *machine, const void *stmt) { run_block(machine, &((const IrStmt *)stmt)->body); }
+
+static void run_refused(Machine *machine, const IrStmt *stmt) {
+    rulec_context *context = machine->context;
+    Example *example = machine->example;
+    const IrFunction *function = example->function;
+    size_t mark = context->scratch_used;
+    uint64_t steps = context->steps;
+    void **saved = stack_take(&machine->temporaries, (size_t)function->variables.count * sizeof *saved);
+    for (int i = 0; i < function->variables.count; i++) {
+        const Type *type = function->variables.items[i]->type;
+        saved[i] = machine->variables[i] ? stack_take_value(&machine->temporaries, type) : NULL;
+        must(machine, &stmt->span, !saved[i] || rulec_copy(context, NULL, type, saved[i], machine->variables[i]));
+    }
+    Stack frames = machine->frames;
+    if (machine_try(machine, run_body, stmt)) {
+        report(example, stmt, "no `require` refused this");
+    } else if (context->fault.status != RULEC_REFUSED) {
+        machine_fail(machine, machine->fault_span);
+    }
+    example->call_span = (Span){0};
+    machine->frames = frames;
+    for (int i = 0; i < function->variables.count; i++) {
+        const Type *type = function->variables.items[i]->type;
+        if (saved[i]) {
+            must(machine, &stmt->span, rulec_copy(context, NULL, type, machine->variables[i], saved[i]));
+            mark = rulec_scratch_floor(context, mark, type, machine->variables[i]);
+        } else {
+            machine->variables[i] = NULL;
+        }
+    }
+    context->scratch_used = mark;
+    context->steps = steps;
+}
+
+/* ---- Exact numbers ---- */
+
+static void run_mean(Machine *machine, const IrStmt *stmt) {
+    Example *example = machine->example;
+    const Type *type = stmt->function->frame;
+    rulec_number *result = locate(machine, stmt->place);
+    void *frame = memset(stack_take(&machine->temporaries, type->size), 0, type->size);
+    for (int i = 0; i < stmt->operands.count; i++) {
+        const Field *parameter = &type->fields[i];
+        const void *argument = evaluate(machine, stmt->operands.items[i]);
+        example_forbid_handles(machine, &stmt->span, parameter->type, argument);
+        memcpy(rulec_at(frame, parameter->offset), argument, parameter->type->size);
+    }
+    mpq_t mean;
+    mpq_init(mean);
+    rulec_fault *fault = fault_of(machine);
+    rulec_status status = example->tester->mean(example->tester, stmt->function, frame, mean, fault);
+    if (status == RULEC_OK) *result = exact_keep(&example->fractions, mean);
+    mpq_clear(mean);
+    example->has_mean = true;
+    if (status == RULEC_OK) return;
+
+    /* The solver knows a place only by its name, so that joins the message. */
+    rulec_place where = fault->place, here = ir_place(machine->program, stmt->span);
+    if (where.file && where.line && (where.line != here.line || strcmp(where.file, here.file) != 0)) {
+        const char *message = arena_printf(example->arena, "%s (at %s:%d)", fault->message, where.file, where.line);
+        rulec_fault_ints(fault, NULL, status, "$", message, 0, 0, 0);
+    }
+    machine_fail(machine, stmt->span);
+}
+
+/* Overflow is forgiven only where it may come of `probability` or `mean`: in the example itself, after one of them. */
+rulec_number example_arithmetic(Machine *machine, const IrExpr *expr, rulec_number a, rulec_number b) {
+    Example *example = machine->example;
+    rulec_number result = {0, 1};
+    bool is_exact = exact_is_handle(a) || exact_is_handle(b) || (example->has_mean && machine->depth == 1);
+    must(machine, &expr->span, is_exact && exact_work(&example->fractions, fault_of(machine), expr, a, b, &result));
+    return result;
+}
+
+int example_compare(const Example *example, rulec_number a, rulec_number b) {
+    return exact_compare(&example->fractions, a, b);
+}
+
+void example_rank(Machine *machine, rulec_number *numbers, int32_t count) {
+    bool has_handle = false;
+    for (int32_t i = 0; i < count; i++) has_handle = has_handle || exact_is_handle(numbers[i]);
+    if (!has_handle) return;
+    rulec_number *ranks = stack_take(&machine->temporaries, (size_t)count * sizeof *ranks);
+    for (int32_t i = 0; i < count; i++) {
+        ranks[i] = rulec_whole(0);
+        for (int32_t j = 0; j < count; j++) {
+            ranks[i].numerator += example_compare(machine->example, numbers[j], numbers[i]) < 0;
+        }
+    }
+    memcpy(numbers, ranks, (size_t)count * sizeof *ranks);
+}
+
+void example_forbid_handles(Machine *machine, const Span *span, const Type *type, const void *value) {
+    if (!machine->example->fractions.texts.count) return;
+    if (type->kind == RULEC_NUMBER && exact_is_handle(*(const rulec_number *)value)) {
+        rulec_fault_working(fault_of(machine), NULL, RULEC_OUT_OF_RANGE, "a number here must fit 64 bits, unlike #",
+                            *(const rulec_number *)value, rulec_whole(0), "");
+        machine_fail(machine, *span);
+    }
+    for (int i = 0; type->kind == RULEC_RECORD && i < type->count; i++) {
+        example_forbid_handles(machine, span, type->fields[i].type, rulec_at(value, type->fields[i].offset));
+    }
+    bool has_items = type_is_list(type) || type->kind == RULEC_PER || type->kind == RULEC_OPTIONAL;
+    for (int i = 0; has_items && i < rulec_count(type, value); i++) {
+        example_forbid_handles(machine, span, type->item, rulec_item(type, value, i));
+    }
+}
+
+/* ---- Coverage ---- */
+
+void example_reach_mark(Example *example, int mark) {
+    if (example->tester->reached) example->tester->reached->marks[mark] = true;
+}
+
+void example_reach_row(Example *example, const IrTable *table, int32_t row) {
+    Reached *reached = example->tester->reached;
+    if (!reached) return;
+    bool *rows = map_get_bytes(&reached->rows, &table, sizeof table);
+    if (!rows) {
+        Arena *arena = example->tester->workspace->arena;
+        rows = NEW_ARRAY(arena, bool, table->row_type->count);
+        map_put_bytes(arena, &reached->rows, &table, sizeof table, rows);
+    }
+    rows[row] = true;
+}
+
+/* ---- Running ---- */
+
+void example_run(Machine *machine, const IrStmt *stmt) {
+    switch (stmt->kind) {
+    case IR_FACES: add_faces(machine, stmt); break;
+    case IR_CHOICES: add_choices(machine->example, stmt); break;
+    case IR_EXPECT: run_expect(machine, stmt); break;
+    case IR_REFUSED: run_refused(machine, stmt); break;
+    default: run_mean(machine, stmt); break;
+    }
+}
+
+static void run_whole(Machine *machine, const void *function) {
+    Example *example = machine->example;
+    run_function(machine, function, new_variables(machine, function), NULL);
+    if (script_finish(&example->script, fault_of(machine), NULL)) return;
+    machine_fail(machine, fault_of(machine)->status == RULEC_BAD_DICE ? example->faces_span : example->choices_span);
+}
+
+bool eval_example(Tester *tester, const IrFunction *function) {
+    Arena arena = {0};
+    rulec_reader reader = {
+        .layout = tester->program->layout, .user = &arena, .allocate = allocate_for_reader, .fold = fold_for_reader};
+    Example example = {
+        .tester = tester, .arena = &arena, .function = function, .script.reader = &reader, .fractions.arena = &arena};
+    rulec_context context;
+    rulec_start(&context, 0);
+    scratch_reserve(&context);
+    context.roll = roll_from_script;
+    context.choose = choose_from_script;
+    context.user = &example;
+
+    Machine machine;
+    machine_start(&machine, tester->program, &context);
+    machine.example = &example;
+    bool finished = machine_try(&machine, run_whole, function);
+    if (!finished) report_fault(&example, &context.fault, machine.fault_span);
+    machine_free(&machine);
+    scratch_release(&context);
+    arena_free(&arena);
+    return finished && example.failures.count == 0;
+}

@@ -1,0 +1,65 @@
+#include "compiler/eval/script.h"
+
+#include "runtime/core/choice.h"
+
+int32_t script_roll(Script *script, rulec_fault *fault, int32_t sides, bool fudge) {
+    const char *pattern = script->face_count ? "too few dice: a $ is rolled after the # that were given"
+                                             : "too few dice: a $ is rolled, but no faces were given";
+    int64_t shown = script->face_count;
+    if (script->faces_used < script->face_count) {
+        shown = script->faces[script->faces_used++];
+        int64_t face = fudge ? shown + 2 : shown;
+        if (face >= 1 && face <= sides) return (int32_t)face;
+        pattern = "a $ has no face #, which was given as die #";
+    }
+    char die[16];
+    rulec_text text = rulec_text_start(die, sizeof die, RULEC_ODD_R);
+    rulec_text_dice(&text, (rulec_dice){.count = 1, .sides = sides, .fudge = fudge});
+    rulec_fault_ints(fault, NULL, RULEC_BAD_DICE, pattern, rulec_text_end(&text), shown, script->faces_used, 0);
+    return 0;
+}
+
+/* The place of the option that the text stands for, or -1. */
+static int32_t find_option(rulec_reader *reader, const rulec_choice *choice, const char *answer) {
+    void *value = reader->allocate(reader, choice->type->size);
+    return rulec_read(reader, choice->type, answer, value) ? rulec_find_option(choice, value) : -1;
+}
+
+int32_t script_choose(Script *script, rulec_fault *fault, const rulec_choice *choice) {
+    const char *answer = script->choices_used < script->choice_count ? script->choices[script->choices_used++] : NULL;
+    int32_t place = answer ? find_option(script->reader, choice, answer) : choice->standing;
+    if (place >= 0) return place;
+    rulec_text text = rulec_fault_start(fault, NULL, RULEC_BAD_CHOICE, script->reader->layout);
+    rulec_text_add(&text, "the choice `");
+    rulec_text_add(&text, answer ? answer : "default");
+    rulec_text_add(&text, "` is no option for \"");
+    rulec_text_message(&text, choice->prompt.text, choice->prompt.values, choice->prompt.count);
+    rulec_text_add(&text, "\", which offers ");
+    rulec_text_items(&text, choice->type, choice->options, choice->count);
+    rulec_text_end(&text);
+    return -1;
+}
+
+bool script_finish(const Script *script, rulec_fault *fault, const rulec_place *at) {
+    bool has_faces = script->faces_used < script->face_count;
+    if (!has_faces && script->choices_used == script->choice_count) return true;
+    int32_t used = has_faces ? script->faces_used : script->choices_used;
+    int32_t count = has_faces ? script->face_count : script->choice_count;
+    rulec_text text = rulec_fault_start(fault, at, has_faces ? RULEC_BAD_DICE : RULEC_BAD_CHOICE, RULEC_ODD_R);
+    rulec_text_add(&text,
+                   has_faces ? "dice are left over: the rules rolled " : "choices are left over: the rules took ");
+    rulec_text_int(&text, used);
+    rulec_text_add(&text, " of the ");
+    rulec_text_int(&text, count);
+    rulec_text_add(&text, ", and left ");
+    for (int32_t i = used; i < count; i++) {
+        if (i > used) rulec_text_add(&text, ", ");
+        if (has_faces) {
+            rulec_text_int(&text, script->faces[i]);
+        } else {
+            rulec_text_add(&text, script->choices[i] ? script->choices[i] : "default");
+        }
+    }
+    rulec_text_end(&text);
+    return false;
+}
