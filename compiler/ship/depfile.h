@@ -1,0 +1,14 @@
+/* depfile.h: tells Make, Ninja and CMake which files a build read. */
+#ifndef COMPILER_SHIP_DEPFILE_H
+#define COMPILER_SHIP_DEPFILE_H
+
+#include "compiler/base/workspace.h"
+
+/* A rule that `target` depends on each file of the workspace. NULL, with an error, for a name that make cannot read. */
+const char *depfile_text(Workspace *workspace, const char *target);
+
+/* Makes `target` as new as the files of the workspace. Otherwise, after a change that leaves it the same, make
+ * would run the build again each time. */
+void depfile_freshen(const Workspace *workspace, const char *target);
+
+#endif

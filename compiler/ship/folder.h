@@ -1,0 +1,25 @@
+/* folder.h: brings a folder on disk up to date with what a build made.
+ *
+ * The folder may hold the user's own files too, so a list in it, `.rulec-files`, records which are rulec's. */
+#ifndef COMPILER_SHIP_FOLDER_H
+#define COMPILER_SHIP_FOLDER_H
+
+#include "compiler/base/output.h"
+#include "compiler/base/workspace.h"
+
+typedef struct {
+    const char *path;
+    const Outputs *outputs;
+    bool force;                /* Overwrite files that rulec did not write. The workspace's inputs never are. */
+    const OutputFile *depfile; /* One more file, whose path is not within the folder; or NULL. */
+} FolderUpdate;
+
+/* Writes the files that changed, leaves the others with their times, and removes those that an earlier update wrote
+ * and this one lacks. Each file is written whole before any is replaced, so an error or a signal leaves the folder
+ * as it was. False means that the workspace's diagnostics say what went wrong. */
+bool folder_update(Workspace *workspace, const FolderUpdate *update);
+
+/* `folder` is not empty. */
+const char *path_within(Arena *arena, const char *folder, const char *path);
+
+#endif

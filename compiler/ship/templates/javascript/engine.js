@@ -1,0 +1,101 @@
+// Runs a ruleset's WebAssembly module: one JSON request in, and one answer out, as with `serve`.
+
+/** @typedef {{ [key: string]: any }} Message */
+
+/**
+ * @typedef {object} Exports
+ * @property {WebAssembly.Memory} memory
+ * @property {(size: number) => number} reserve
+ * @property {(request: number) => number} answer
+ * @property {(answer: number) => void} release
+ */
+
+/** Past this, a module's memory is given back after the request that needed it. */
+const KEPT_MEMORY = 256 << 20;
+
+export class RulesError extends Error {
+  /** @param {{ status: string, message: string, file?: string, line?: number, column?: number }} fault */
+  constructor({ status, message, file, line, column }) {
+    super(file ? `${file}:${line}:${column}: ${message}` : message);
+    this.name = "RulesError";
+    this.status = status;
+    this.file = file;
+    this.line = line;
+    this.column = column;
+  }
+}
+
+/** @param {string} message */
+export function badArgument(message) {
+  return new RulesError({ status: "bad_argument", message });
+}
+
+/** @returns {string} */
+export function drawSeed() {
+  const half = () => BigInt(Math.floor(Math.random() * 2 ** 32));
+  return String((half() << BigInt(32)) | half());
+}
+
+/**
+ * Left to itself, JSON would turn NaN into null, which reads as `nothing`, and a Set into an empty record.
+ * @param {string} key
+ * @param {unknown} value
+ */
+function toJson(key, value) {
+  if (typeof value === "bigint") return String(value);
+  if (value instanceof Set) return [...value];
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (typeof value === "function" || typeof value === "symbol") throw badArgument(`\`${key}\` is a ${typeof value}`);
+  if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+    throw badArgument(`\`${key}\` is ${value}, which is not exact; give a large number as a bigint or a string`);
+  }
+  return value;
+}
+
+/**
+ * @param {Exports} exports
+ * @param {string} request
+ * @returns {string}
+ */
+function exchange({ memory, reserve, answer, release }, request) {
+  const bytes = new TextEncoder().encode(`${request}\0`);
+  const room = reserve(bytes.length) >>> 0;
+  if (!room) throw new RangeError("out of memory");
+  new Uint8Array(memory.buffer).set(bytes, room);
+  const start = answer(room) >>> 0;
+  if (!start) throw new RangeError("out of memory");
+  const rest = new Uint8Array(memory.buffer, start);
+  const text = new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+  release(start);
+  return text;
+}
+
+/**
+ * @param {string} base64
+ * @returns {Promise<(request: Message) => Message>} Gives each answer, or throws a RulesError.
+ */
+export async function startEngine(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
+  const module = await WebAssembly.compile(bytes);
+  /** @type {WebAssembly.Instance | null} */
+  let instance = await WebAssembly.instantiate(module);
+
+  return (request) => {
+    const text = JSON.stringify(request, toJson);
+    instance = instance || new WebAssembly.Instance(module);
+    const exports = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
+    let answer;
+    try {
+      answer = JSON.parse(exchange(exports, text));
+    } catch (error) {
+      instance = null; // After a trap, its heap and stack are in no known state.
+      throw new RulesError({ status: "no_memory", message: `the rules could not go on: ${error}` });
+    }
+    if (exports.memory.buffer.byteLength > KEPT_MEMORY) instance = null;
+    if (!answer.ok) throw new RulesError(answer.error);
+    delete answer.ok;
+    delete answer.id;
+    return answer;
+  };
+}

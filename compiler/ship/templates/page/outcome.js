@@ -1,0 +1,124 @@
+// Shows one roll: how it ended, the dice, and the itemised explanation.
+
+import { make, paged } from "./dom.js";
+import { alike, outcomeFields, runsOf, titled, worded } from "./values.js";
+
+/** @typedef {import("./values.js").Schema} Schema */
+/** @typedef {import("./values.js").Type} Type */
+/** @typedef {import("../javascript/engine.js").Message} Message */
+
+const MOST_DICE_SHOWN = 60;
+
+/**
+ * @param {Schema} schema
+ * @param {Type} type
+ * @param {any} value
+ * @param {any} before Undefined for a result.
+ */
+function change(schema, type, value, before) {
+  const isChanged = before !== undefined && !alike(value, before);
+  return [schema.text(type, value), isChanged && make("span", { class: "was" }, ` was ${schema.text(type, before)}`)];
+}
+
+/**
+ * @param {Schema} schema
+ * @param {Type} named
+ * @param {any} value
+ * @param {any} before
+ * @returns {HTMLElement[]}
+ */
+function tileBody(schema, named, value, before) {
+  const type = schema.whole(named);
+  if (type.kind === "list" && value.length) {
+    const list = make("ul");
+    return [list, paged(list, runsOf(value), (run) => make("li", {}, schema.runText(type.item, run)))];
+  }
+  if (type.kind !== "unit" && type.kind !== "record") {
+    return [
+      make("p", { class: ["per", "set"].includes(type.kind) ? "" : "figure" }, ...change(schema, type, value, before)),
+    ];
+  }
+  const isUnit = type.kind === "unit";
+  const base = { ...(isUnit && schema.row(type, before || value)), ...(typeof before === "object" && before) };
+  const lines = type.fields
+    .filter(({ name }) => !isUnit || !alike(value[name], base[name]))
+    .map((field) =>
+      make("li", {}, `${titled(field.name)}: `, ...change(schema, field.type, value[field.name], base[field.name])),
+    );
+  return [...(isUnit ? [make("p", { class: "figure" }, worded(value.name))] : []), make("ul", {}, ...lines)];
+}
+
+/**
+ * @param {Schema} schema
+ * @param {import("./values.js").Entry} entry
+ * @param {Message} values
+ * @param {Message} outcome
+ */
+function tiles(schema, entry, values, outcome) {
+  /** @type {(style: string, name: string, type: Type, value: any, before?: any) => HTMLElement} */
+  const tile = (style, name, type, value, before) =>
+    make(
+      "div",
+      { class: style },
+      make("dt", {}, titled(name)),
+      make("dd", {}, ...tileBody(schema, type, value, before)),
+    );
+  const all = outcomeFields(entry).flatMap(({ name, type }) => {
+    if (type !== entry.result) return [tile("tile", name, type, outcome[name], values[name])];
+    if (type.kind !== "record") return [tile("tile result", name, type, outcome[name])];
+    return schema
+      .whole(type)
+      .fields.map((field) => tile("tile result", field.name, field.type, outcome[name][field.name]));
+  });
+  return make("dl", { class: "tiles" }, ...all);
+}
+
+/** @param {number[]} dice */
+function diceTray(dice) {
+  const faces = dice.slice(0, MOST_DICE_SHOWN).map((face) => make("span", { class: "die" }, String(face)));
+  const left = dice.length - faces.length;
+  const more = left > 0 && make("span", { class: "doc" }, `and ${left.toLocaleString("en")} more`);
+  return make("div", { class: "panel" }, make("h3", {}, "Dice"), make("div", { class: "dice" }, ...faces, more));
+}
+
+/** @param {string} explanation Lines, with two spaces for each level. */
+function battleLog(explanation) {
+  const lines = explanation.trimEnd().split("\n");
+  /** @type {(line?: string) => number} */
+  const depth = (line = "") => Math.floor((line.length - line.trimStart().length) / 2);
+  const list = make("ol", { class: "log" });
+  const more = paged(list, lines, (line, i) => {
+    const style = depth(lines[i + 1]) > depth(line) ? "opens" : undefined;
+    return make("li", { class: style, style: `--depth: ${depth(line)}` }, line.trimStart());
+  });
+  return make("div", { class: "panel" }, make("h3", {}, "Step by step"), list, more);
+}
+
+/**
+ * @param {Schema} schema
+ * @param {import("./values.js").Entry} entry
+ * @param {Message} values
+ * @param {Message} answer
+ */
+export function rollView(schema, entry, values, answer) {
+  const view = [make("h2", {}, titled(entry.name)), tiles(schema, entry, values, answer.outcome)];
+  if (answer.dice.length) view.push(diceTray(answer.dice));
+  if (answer.explanation) view.push(battleLog(answer.explanation));
+  return view;
+}
+
+/**
+ * @param {Schema} schema
+ * @param {import("../javascript/common.js").Question} question
+ * @param {(option: unknown) => void} choose
+ * @param {() => void} leaveToRules
+ */
+export function questionView(schema, question, choose, leaveToRules) {
+  const buttons = question.options.map((option, i) => {
+    const shown = Object(option).name || option;
+    const style = i === question.default ? "primary" : undefined;
+    return make("button", { class: style, onclick: () => choose(option) }, schema.text({ kind: "", name: "" }, shown));
+  });
+  const rest = make("button", { class: "quiet", onclick: leaveToRules }, "Let the rules decide from here");
+  return [make("h2", {}, question.prompt), make("div", { class: "answers" }, ...buttons, rest)];
+}

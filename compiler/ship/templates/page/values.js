@@ -1,0 +1,180 @@
+// What the page knows of a ruleset's types, and how it words their values.
+
+/** @typedef {import("../javascript/common.js").TypeDescription} Type */
+/** @typedef {import("../javascript/common.js").Description} Description */
+/** @typedef {import("../javascript/common.js").EntryDescription} Entry */
+/** @typedef {Required<Type>} Whole A type with whichever members its kind has. */
+
+/**
+ * `stop_at` becomes "Stop at", and `a.strength` "A › strength".
+ * @param {string} name
+ */
+export function titled(name) {
+  const words = name.replace(/_/g, " ").replace(/\./g, " › ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/**
+ * A label that was written as a name reads better without its underscores.
+ * @param {string} label
+ */
+export function worded(label) {
+  return label.replace(/(\S)_(?=\S)/g, "$1 ");
+}
+
+/**
+ * @param {unknown} a
+ * @param {unknown} b
+ */
+export function alike(a, b) {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/**
+ * Runs of equal items, as an army list has them.
+ * @param {any[]} items
+ */
+export function runsOf(items) {
+  /** @type {{ count: number, item: any }[]} */
+  const runs = [];
+  for (const item of items) {
+    const last = runs[runs.length - 1];
+    if (last && alike(last.item, item)) last.count++;
+    else runs.push({ count: 1, item });
+  }
+  return runs;
+}
+
+export class Schema {
+  /** @param {Description} description */
+  constructor(description) {
+    this.layout = description.layout;
+    this.declared = new Map(description.types.map((type) => [type.name, type]));
+  }
+
+  /**
+   * An enum, record or unit is only named where it is used.
+   * @param {Type} type
+   */
+  whole(type) {
+    const isNamed = ["enum", "record", "unit"].includes(type.kind);
+    return /** @type {Whole} */ ((isNamed && this.declared.get(type.name)) || type);
+  }
+
+  /**
+   * The row of the roster that a unit starts from.
+   * @param {Whole} unit
+   * @param {any} value
+   * @returns {{ [field: string]: any }}
+   */
+  row(unit, value) {
+    return unit.rows[unit.labels.indexOf(typeof value === "string" ? value : value && value.name)] || {};
+  }
+
+  /**
+   * How far the layout shifts a row or column, counted from 0.
+   * @param {number} line
+   */
+  shift(line) {
+    return (this.layout.startsWith("odd") ? line - (line & 1) : line + (line & 1)) / 2;
+  }
+
+  /**
+   * The column and row that a map prints, from 1.
+   * @param {{ q: number, r: number }} hex
+   */
+  cell({ q, r }) {
+    return this.layout.endsWith("q") ? [q + 1, r + this.shift(q) + 1] : [q + this.shift(r) + 1, r + 1];
+  }
+
+  /** @param {number[]} cell */
+  hex([column, row]) {
+    const [x, y] = [column - 1, row - 1];
+    return this.layout.endsWith("q") ? { q: x, r: y - this.shift(x) } : { q: x - this.shift(y), r: y };
+  }
+
+  /**
+   * @param {Type} named
+   * @param {any} value
+   * @returns {string}
+   */
+  text(named, value) {
+    if (value === null || value === undefined) return "nothing";
+    const type = this.whole(named);
+    /** @type {(parts: string[]) => string} */
+    const listed = (parts) => parts.join(", ") || "none";
+    switch (typeof value === "object" ? type.kind : typeof value) {
+      case "boolean":
+        return value ? "yes" : "no";
+      case "optional":
+        return this.text(type.item, value);
+      case "hex": {
+        const cell = this.cell(value);
+        const isPrinted = cell.every((n) => n >= 1 && n < 100);
+        return isPrinted ? cell.map((n) => String(n).padStart(2, "0")).join("") : `column ${cell[0]}, row ${cell[1]}`;
+      }
+      case "set":
+        return listed(value.map(worded));
+      case "list":
+        return listed(runsOf(value).map((run) => this.runText(type.item, run)));
+      case "per":
+        return listed(Object.entries(value).map(([key, item]) => `${worded(key)} ${this.text(type.item, item)}`));
+      case "record":
+        return listed(this.fieldTexts(type, value, {}));
+      case "unit": {
+        const changed = this.fieldTexts(type, value, this.row(type, value));
+        return worded(value.name) + (changed.length ? ` (${changed.join(", ")})` : "");
+      }
+      case "map":
+        return `a board of ${value.length} rows`;
+      case "edges":
+        return `${value.length} hexsides`;
+      default:
+        return typeof value === "object" ? JSON.stringify(value) : worded(String(value));
+    }
+  }
+
+  /**
+   * @param {Type} type
+   * @param {{ count: number, item: any }} run
+   */
+  runText(type, { count, item }) {
+    return (count > 1 ? `${count} × ` : "") + this.text(type, item);
+  }
+
+  /**
+   * Each field that differs from `base`, with its name.
+   * @param {Whole} type
+   * @param {any} value
+   * @param {any} base
+   */
+  fieldTexts(type, value, base) {
+    return type.fields
+      .filter(({ name }) => name in value && !alike(value[name], base[name]))
+      .map((field) => `${worded(field.name)} ${this.text(field.type, value[field.name])}`);
+  }
+
+  /**
+   * The parts of a value whose odds can be charted.
+   * @param {string} path
+   * @param {Type} named
+   * @returns {{ path: string, type: Type }[]}
+   */
+  parts(path, named) {
+    const type = this.whole(named);
+    if (type.kind === "record" || type.kind === "unit") {
+      return type.fields.flatMap((field) => this.parts(`${path}.${field.name}`, field.type));
+    }
+    return type.kind === "map" || type.kind === "edges" ? [] : [{ path, type }];
+  }
+}
+
+/**
+ * The `result` and the `var` parameters.
+ * @param {Entry} entry
+ * @returns {{ name: string, type: Type }[]}
+ */
+export function outcomeFields(entry) {
+  const changed = entry.parameters.filter((parameter) => parameter.var);
+  return entry.result ? [{ name: "result", type: entry.result }, ...changed] : changed;
+}
