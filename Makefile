@@ -35,8 +35,12 @@ clean: ## Remove all that make wrote
 # In `make -j deps test`, nothing may start until the packages are there.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
+# Each goal beside `deps` adds the groups of packages that it needs.
+PACKAGE_GROUPS = $(if $(filter test% refresh-golden,$(MAKECMDGOALS)),test) \
+    $(if $(filter test-embedding,$(MAKECMDGOALS)),embedding) $(filter lint bench fuzz,$(MAKECMDGOALS))
+
 deps: ## Install the Debian packages that are missing
-	@tools/install-packages build $(if $(filter-out deps demo all games install,$(MAKECMDGOALS)),test)
+	@tools/install-packages build $(PACKAGE_GROUPS)
 
 # ---- The compiler ----
 
@@ -57,6 +61,9 @@ $(RULEC): $(BUILD)/$(MAIN:.c=.o) $(OBJECTS)
 $(BUILD)/librulec.a: $(OBJECTS) $(BUILD)/file-list
 	@rm -f $@
 	@$(AR) qcs $@ $(OBJECTS)
+
+# The games link these same objects into their shared libraries.
+$(BUILD)/runtime/%.o: ALL_CFLAGS += -fPIC -fno-semantic-interposition
 
 $(BUILD)/%.o: %.c | $(GRAMMAR_HEADERS) $(AFTER_DEPS)
 	@mkdir -p $(@D)

@@ -29,10 +29,22 @@ test-cases: $(RULEC) ## Run the command-line cases, or those in CASES="language 
 SHIPPED_CASES = $(or $(CASES),games language reported)
 
 test-shipped: $(RULEC) ## Run the cases through the programs that `rulec build` ships
-	@$(PYTHON) tests/cases/run.py --shipped $(BUILD)/shipped $(RULEC) $(SHIPPED_CASES:%=tests/cases/%)
+	@CC='$(CC)' CFLAGS='$(filter-out -g,$(CFLAGS))' PREBUILT_RUNTIME=$(abspath $(BUILD)/runtime) \
+	    $(PYTHON) tests/cases/run.py --shipped $(BUILD)/shipped $(RULEC) $(SHIPPED_CASES:%=tests/cases/%)
 
 test-golden: $(RULEC) ## Compare output with the golden files, or those in GOLDEN="syntax"
 	@$(PYTHON) tests/golden/run.py $(RULEC) $(GOLDEN:%=tests/golden/%)
 
 refresh-golden: $(RULEC) ## Rewrite the golden files, for review with `git diff`
 	@$(PYTHON) tests/golden/run.py --refresh $(RULEC) $(GOLDEN:%=tests/golden/%)
+
+# ---- The games' own examples ----
+
+.PHONY: test-games
+test: test-games
+
+test-games: $(RULEC) ## Run the examples of each game and setting
+	@status=0; for file in $(GAME_FILES); do \
+	    report=$$($(RULEC) test $$file) || { status=1; echo "$$report" | sed '$$d'; }; \
+	    echo "$$file: $$(echo "$$report" | tail -n 1)"; \
+	done; exit $$status

@@ -1,16 +1,65 @@
-# The linters. `make lint FILES="compiler/ir/*.c"` checks only those C files.
+# The linters. `make lint-c FILES="compiler/ir/*.c"` checks only those C files.
 
-FILES ?= $(shell find compiler runtime tests $(wildcard docs) -name '*.[ch]' -not -path 'tests/golden/*')
-TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(wildcard $(FILES))))
+.PHONY: lint lint-c lint-python lint-javascript lint-shell lint-manual format
+lint: lint-c lint-python lint-javascript lint-shell lint-manual ## Run the formatters' checks, linters and type checkers
 
-.PHONY: lint lint-c format
-lint: lint-c ## Run the formatters' checks, the linters and the type checkers
+# Where ruff and mypy are, or will be put.
+LINTERS ?= $(BUILD)/linters
+NODE_TOOLS = tools/node_modules/.package-lock.json
+
+sources = $(shell find .ci compiler docs rulesdefs runtime tests tools -name node_modules -prune -o \
+    -name '*.files' -prune -o -type f \( $1 \) -print)
+
+# ---- C ----
+
+FILES ?= $(call sources,-name '*.[ch]' -o -name '*.cpp')
+# Clients of generated libraries cannot be parsed without them. tests/embedding compiles those, with -Werror.
+CLIENTS = docs/embedding/% tests/embedding/%
+TIDY_TARGETS := $(addprefix tidy/,$(filter-out $(CLIENTS),$(filter %.c,$(wildcard $(FILES)))))
 
 lint-c: $(TIDY_TARGETS)
 	@clang-format --dry-run --Werror $(wildcard $(FILES))
 
+tidy/compiler/ship/templates/wasm/%: LANGUAGE = --target=wasm32 -nostdlibinc -Icompiler/ship/templates/wasm/include
+
 tidy/%: % | $(GRAMMAR_HEADERS)
 	$(call say,TIDY $<)out=$$(clang-tidy --quiet $< -- $(LANGUAGE) $(TIDY_FLAGS) 2>&1) || { echo "$$out"; exit 1; }
 
-format: ## Lay out the C as clang-format wants it
+format: $(LINTERS)/bin/ruff $(NODE_TOOLS) ## Lay out the C, Python and JavaScript as their formatters want
 	clang-format -i $(wildcard $(FILES))
+	$(LINTERS)/bin/ruff format --quiet
+	$(PRETTIER) --write
+
+# ---- Python ----
+
+# Each script is checked alone, since several share a name. Tests need no types.
+TYPED_PYTHON = compiler/ship/templates/python $(filter-out compiler/% $(CLIENTS) %/inputs.py %/make_board.py, \
+    $(call sources,-name '*.py' -not -name 'test_*'))
+
+lint-python: $(LINTERS)/bin/ruff
+	$(LINTERS)/bin/ruff check --quiet
+	$(LINTERS)/bin/ruff format --quiet --check
+	@for source in $(TYPED_PYTHON); do \
+	    $(LINTERS)/bin/mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $$source || exit; done
+
+$(LINTERS)/bin/ruff: | $(AFTER_DEPS)
+	tools/install-python-linters $(abspath $(LINTERS))
+
+# ---- The rest ----
+
+PRETTIER = tools/node_modules/.bin/prettier --log-level warn --print-width 120 \
+    $(call sources,-name '*.js' -o -name '*.mjs' -o -name '*.ts' -o -name '*.mts')
+
+lint-javascript: $(NODE_TOOLS)
+	$(PRETTIER) --check
+	tools/node_modules/.bin/eslint --config tools/eslint.config.js .
+	tools/node_modules/.bin/tsc --project tools
+
+$(NODE_TOOLS): tools/package-lock.json | $(AFTER_DEPS)
+	cd tools && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
+
+lint-shell: | $(AFTER_DEPS)
+	shellcheck tools/completion.bash $(shell grep -lE '^#!.*\b(ba)?sh$$' $(call sources,-perm -u+x))
+
+lint-manual: | $(AFTER_DEPS)
+	! groff -man -ww -z docs/rulec.1 2>&1 | grep .

@@ -120,7 +120,7 @@ def check_odds(case: Case, text: str) -> None:
     column = header.index("probability")
     width = header.index("count") if header[column - 1] == "count" else column
     got = {tuple(fold(cell.lstrip("'")) for cell in row[:width]): Fraction(row[column]) for row in rows}
-    if len(got) != len(rows) or abs(sum(got.values()) - 1) > 1e-9:
+    if len(got) != len(rows) or abs(float(sum(got.values())) - 1) > 1e-9:
         raise CaseError(f"{len(rows)} rows, of which {len(got)} are unique and sum to {float(sum(got.values()))}")
     want = {tuple(map(fold, key.split(","))): p for key, p in case["odds"].items()}
     tolerance = case.get("tolerance", 1e-9)

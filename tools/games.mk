@@ -1,0 +1,31 @@
+# The games in rulesdefs/. Each file with a `ruleset` line is a game or a setting, and becomes generated/NAME/.
+
+GENERATED ?= generated
+GAME_FILES := $(shell grep -l '^ruleset ' rulesdefs/*/*.rules)
+game_name = $(basename $(notdir $1))
+GAMES := $(call game_name,$(GAME_FILES))
+
+.PHONY: games demo $(GAMES:%=game/%)
+games: $(GAMES:%=game/%) ## Generate and compile each game and setting into generated/
+
+DEMO = run duel a=paleolithic_militia b=nomadic_hunters --explain
+
+demo: games ## Build everything, and show a battle
+	@printf '\n$$ %s\n' '$(GENERATED)/three_phase/three_phase $(DEMO)'
+	@$(GENERATED)/three_phase/three_phase $(DEMO)
+
+# The list of files that rulec keeps in the folder is the target, since it is there whatever the ruleset's C name.
+define game_rules
+$(GENERATED)/$(call game_name,$1)/.rulec-files: $1 $(RULEC)
+	@mkdir -p $(BUILD)/games
+	$$(call say,RULEC $1)$(RULEC) build $1 -o $$(@D) --depfile $(BUILD)/games/$(call game_name,$1).d --depfile-target $$@
+	@touch $$@
+endef
+$(foreach file,$(GAME_FILES),$(eval $(call game_rules,$(file))))
+
+# rulec's own objects of the runtime spare each game compiling it again.
+$(GAMES:%=game/%): game/%: $(GENERATED)/%/.rulec-files
+	@$(MAKE) -s -C $(GENERATED)/$* CC='$(CC)' CFLAGS='$(filter-out -g,$(CFLAGS))' \
+	    PREBUILT_RUNTIME=$$(realpath --relative-to=$(GENERATED)/$* $(BUILD)/runtime)
+
+-include $(GAMES:%=$(BUILD)/games/%.d)

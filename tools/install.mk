@@ -1,0 +1,34 @@
+# Installing rulec, and packing its sources.
+
+PREFIX ?= /usr/local
+BIN_FILE = $(DESTDIR)$(PREFIX)/bin/rulec
+MAN_FILE = $(DESTDIR)$(PREFIX)/share/man/man1/rulec.1
+BASH_FILE = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/rulec
+ZSH_FILE = $(DESTDIR)$(PREFIX)/share/zsh/site-functions/_rulec
+MANUAL = $(DESTDIR)$(PREFIX)/share/doc/rulec
+MANUAL_PAGES = $(notdir $(wildcard docs/*.md))
+
+.PHONY: install uninstall dist
+install: $(RULEC) $(BUILD)/rulec.1 ## Install rulec, its manual and shell completion under PREFIX
+	install -D -m 755 $(RULEC) "$(BIN_FILE)"
+	install -D -m 644 $(BUILD)/rulec.1 "$(MAN_FILE)"
+	install -D -m 644 tools/completion.bash "$(BASH_FILE)"
+	install -D -m 644 tools/completion.zsh "$(ZSH_FILE)"
+	install -D -m 644 -t "$(MANUAL)" $(MANUAL_PAGES:%=docs/%)
+
+uninstall: ## Remove what `make install` put under PREFIX
+	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" "$(ZSH_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%")
+	@rmdir "$(MANUAL)" 2>/dev/null || true
+
+$(BUILD)/rulec.1: docs/rulec.1 $(BUILD)/file-list
+	@sed 's/@VERSION@/$(VERSION)/' $< > $@
+
+# In a clone the archive holds the files that git tracks, as they now stand; elsewhere, all but what make wrote.
+DIST_FILES = if [ -e .git ]; then git ls-files -z; else find . \( -path ./build -o -path './$(BUILD)' -o \
+    -path './generated/*/*' -o -name node_modules -o -name __pycache__ \) -prune -o -type f -printf '%P\0'; fi
+
+dist: ## Write build/rulec-VERSION.tar.gz
+	@mkdir -p $(BUILD)
+	@$(DIST_FILES) | LC_ALL=C sort -z | tar --null -T - --transform 's|^|rulec-$(VERSION)/|S' \
+	    --owner=0 --group=0 --numeric-owner -czf $(BUILD)/rulec-$(VERSION).tar.gz
+	@echo 'Wrote $(BUILD)/rulec-$(VERSION).tar.gz'
