@@ -49,6 +49,10 @@ RULEC_INLINE void rulec_reverse(const rulec_sorting *sorting, int32_t start, int
  * places, which leaves two smaller merges. */
 RULEC_INLINE void rulec_merge(const rulec_sorting *sorting, int32_t start, int32_t middle, int32_t end) {
     if (start == middle || middle == end || !rulec_precedes(sorting, middle, middle - 1)) return;
+    if (end - start == 2) {
+        rulec_swap(sorting, start, middle);
+        return;
+    }
     bool cuts_left = middle - start > end - middle;
     int32_t cut = cuts_left ? start + (middle - start) / 2 : middle + (end - middle) / 2;
     int32_t low = cuts_left ? middle : start, high = cuts_left ? end : middle;
@@ -60,7 +64,7 @@ RULEC_INLINE void rulec_merge(const rulec_sorting *sorting, int32_t start, int32
             high = probe;
         }
     }
-    int32_t left = cuts_left ? cut : low, right = cuts_left ? low : cut + 1, joint = left + (right - middle);
+    int32_t left = cuts_left ? cut : low, right = cuts_left ? low : cut, joint = left + (right - middle);
     rulec_reverse(sorting, left, middle);
     rulec_reverse(sorting, middle, right);
     rulec_reverse(sorting, left, right);
