@@ -6,6 +6,7 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/syntax/ast.h"
+#include "runtime/text/read.h"
 
 /* The rows of an enum or unit. They are named before any type is known, since a cell may name any of them. */
 typedef struct {
@@ -23,9 +24,16 @@ void *roster_read(Workspace *workspace, const Roster *roster, const Type *record
 const IrTable *table_read(Workspace *workspace, AstDecls decls, const Field *keys, int key_count, const Type *result,
                           rulec_layout layout);
 
+/* The IR_ROW that finds a table's row, from an expression for each key as declared. Its operands are the index's own
+ * keys: a unit is its name, a hex its q and r, an optional its presence and its value; and their order may differ. */
+const IrExpr *table_row(Workspace *workspace, const IrTable *table, const IrExpr *const *keys, Span span);
+
 /* A value of `type`, a map or edges, from the file at `path` (and its `sheet`, or NULL). NULL after an error. */
 const void *board_read(Workspace *workspace, const char *path, const char *sheet, Span mention, const Type *type,
                        rulec_layout layout);
+
+/* A reader that takes its memory from the workspace, matches labels in any script, and reads boards of every kind. */
+rulec_reader data_reader(Workspace *workspace, rulec_layout layout);
 
 /* Reads `text`, a cell or a literal as on the command line, into `value`. False after an error at `span`. */
 bool value_read(Workspace *workspace, const char *text, Span span, const Type *type, rulec_layout layout, void *value);

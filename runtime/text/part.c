@@ -101,8 +101,7 @@ static rulec_draft inside(rulec_draft draft, const rulec_type *type, size_t offs
     return part;
 }
 
-/* A field, or an item that lies within its per or list. */
-static rulec_draft part_of(rulec_draft draft, int32_t place) {
+rulec_draft rulec_draft_part(rulec_draft draft, int32_t place) {
     const rulec_type *type = draft.type;
     if (!has_fields(type))
         return inside(draft, type->item,
@@ -128,7 +127,7 @@ void rulec_draft_reset(rulec_draft draft) {
 
 void rulec_draft_open(rulec_draft draft) {
     if (!has_fields(draft.type) || !is_untouched(draft)) return;
-    for (int32_t i = 0; i < draft.type->count; i++) rulec_draft_reset(part_of(draft, i));
+    for (int32_t i = 0; i < draft.type->count; i++) rulec_draft_reset(rulec_draft_part(draft, i));
 }
 
 static bool enter_optional(rulec_reader *reader, rulec_draft *draft, bool make) {
@@ -150,11 +149,11 @@ static bool enter_list(rulec_reader *reader, rulec_draft *draft, int32_t place, 
     if (type->kind == RULEC_BOUNDED && place == count && make && draft->given) {
         *(int32_t *)draft->value = ++count;
         *draft->given = 1;
-        rulec_draft_reset(part_of(*draft, place));
+        rulec_draft_reset(rulec_draft_part(*draft, place));
     }
     if (place >= count) return rulec_refuse(reader, "there is no item %d, since the list has %d", place + 1, count);
     if (type->kind == RULEC_BOUNDED) {
-        *draft = part_of(*draft, place);
+        *draft = rulec_draft_part(*draft, place);
         return true;
     }
     /* The items may be a default's, which must not change. */
@@ -177,42 +176,40 @@ bool rulec_draft_follow(rulec_reader *reader, rulec_draft *draft, const rulec_pa
         if (draft->type->kind == RULEC_RECORD && draft->type->key && draft->given && !*draft->given)
             return rulec_refuse(reader, "this is a part of a `%s`, but it is not said which", draft->type->name);
         rulec_draft_open(*draft);
-        *draft = part_of(*draft, path->steps[i]);
+        *draft = rulec_draft_part(*draft, path->steps[i]);
     }
     return true;
 }
 
-/* Adds to `name` the way to the first part that was not given, if there is one, and gives that part's type. */
-static const rulec_type *find_missing(rulec_draft draft, char *name, size_t size) {
+const rulec_type *rulec_draft_missing(rulec_draft draft, char *name, size_t size) {
     const rulec_type *type = draft.type;
     if (!draft.given || !memchr(draft.given, 0, type->size)) return NULL;
     if (is_untouched(draft)) return type;
     if (!rulec_has_parts(type) || type->kind == RULEC_LIST) return NULL;
     if (type->kind == RULEC_OPTIONAL)
-        return *draft.value ? find_missing(inside(draft, type->item, type->offset), name, size) : NULL;
+        return *draft.value ? rulec_draft_missing(inside(draft, type->item, type->offset), name, size) : NULL;
 
     size_t used = strlen(name);
     int32_t count = has_fields(type) ? type->count : rulec_count(type, draft.value);
     for (int32_t i = 0; i < count; i++) {
-        rulec_draft part = part_of(draft, i);
+        rulec_draft part = rulec_draft_part(draft, i);
         if (!memchr(part.given, 0, part.type->size)) continue;
         if (type->kind == RULEC_BOUNDED)
             rulec_format(name + used, size - used, ".%d", i + 1);
         else
             rulec_format(name + used, size - used, used ? ".%s" : "%s",
                          has_fields(type) ? type->fields[i].name : type->key->labels[i]);
-        const rulec_type *missing = find_missing(part, name, size);
+        const rulec_type *missing = rulec_draft_missing(part, name, size);
         if (missing) return missing;
         name[used] = '\0';
     }
     return NULL;
 }
 
-bool rulec_draft_is_whole(rulec_reader *reader, rulec_draft draft, const char *name) {
-    char path[sizeof reader->message / 2];
+bool rulec_draft_is_whole(rulec_reader *reader, rulec_draft draft) {
+    char path[sizeof reader->message / 2] = "";
     if (draft.type->kind == RULEC_RECORD && draft.type->count == 0) return true;
-    rulec_format(path, sizeof path, "%s", name);
-    const rulec_type *missing = find_missing(draft, path, sizeof path);
+    const rulec_type *missing = rulec_draft_missing(draft, path, sizeof path);
     if (missing && !*path && has_fields(missing)) {
         rulec_format(path, sizeof path, "%s", missing->fields[0].name);
         missing = missing->fields[0].type;

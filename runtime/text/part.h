@@ -37,7 +37,11 @@ void rulec_draft_mark(rulec_draft draft);
 /* Moves to the part that the first `count` steps lead to. With `make`, an optional on the way comes to be present, and
  * a list grows by one. */
 bool rulec_draft_follow(rulec_reader *reader, rulec_draft *draft, const rulec_path *path, int32_t count, bool make);
-/* Whether all of it has been given. If not, the message names the first part that has not, after `name`. */
-bool rulec_draft_is_whole(rulec_reader *reader, rulec_draft draft, const char *name);
+/* A field of a record or hex, or an item of a per or bounded list. */
+rulec_draft rulec_draft_part(rulec_draft draft, int32_t place);
+/* The type of the first part that has not been given, or NULL. It adds the way there to the text in `name`. */
+const rulec_type *rulec_draft_missing(rulec_draft draft, char *name, size_t size);
+/* Whether all of it has been given. If not, the message names the first part that has not. */
+bool rulec_draft_is_whole(rulec_reader *reader, rulec_draft draft);
 
 #endif

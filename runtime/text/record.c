@@ -47,7 +47,7 @@ static bool read_arguments(rulec_reader *reader, rulec_draft draft, rulec_slice 
         if (!rulec_read_inner(reader, part.type, argument, part.value)) return rulec_preface(reader, "in `%s`, ", name);
         rulec_draft_mark(part);
     }
-    return rulec_draft_is_whole(reader, draft, "");
+    return rulec_draft_is_whole(reader, draft);
 }
 
 static bool read_unit(rulec_reader *reader, const rulec_type *type, rulec_slice text, void *value) {
@@ -137,7 +137,7 @@ bool rulec_read_fields(rulec_reader *reader, const rulec_type *record, int32_t f
         if (!assign(reader, draft, &paths[next], assignments[next])) return false;
     }
     reader->culprit = -1;
-    return rulec_draft_is_whole(reader, draft, "");
+    return rulec_draft_is_whole(reader, draft);
 }
 
 bool rulec_read_part(rulec_reader *reader, const rulec_type *type, rulec_assignment assignment, void *value) {
@@ -145,5 +145,5 @@ bool rulec_read_part(rulec_reader *reader, const rulec_type *type, rulec_assignm
     rulec_draft draft;
     if (!read_path(reader, type, assignment, &path) || !start_draft(reader, type, value, &draft)) return false;
     rulec_draft_mark(draft);
-    return assign(reader, draft, &path, assignment) && rulec_draft_is_whole(reader, draft, "");
+    return assign(reader, draft, &path, assignment) && rulec_draft_is_whole(reader, draft);
 }

@@ -1,0 +1,46 @@
+/* board.c: a map or edges from a sheet or a Tiled map. */
+#include "compiler/data/sheet.h"
+
+#include "compiler/base/label.h"
+#include "runtime/text/board.h"
+
+static bool report(void *listener, int32_t row, int32_t column) {
+    Sheet *sheet = listener;
+    if (row < sheet->rows.count) {
+        sheet_refuse(sheet, sheet_cell(sheet, row, column), NULL);
+    } else {
+        Diag *diag = diag_error(sheet->workspace->diags, sheet->mention, "`%s` is empty", sheet->source->path);
+        diag_hint(diag, "%s", sheet->reader.message);
+    }
+    return !sheet_has_given_up(sheet);
+}
+
+/* A workbook's date, time or error has a text that is one too, so the reader refuses it if it is read. */
+static bool read_sheet(Sheet *sheet, const Type *type, void *value) {
+    Arena scratch = {0};
+    rulec_grid_row *rows = NEW_ARRAY(&scratch, rulec_grid_row, sheet->rows.count);
+    for (int i = 0; i < sheet->rows.count; i++) {
+        const SheetRow *row = &sheet->rows.items[i];
+        const char **cells = NEW_ARRAY(&scratch, const char *, row->count);
+        for (int column = 0; column < row->count; column++) cells[column] = row->cells[column].text;
+        rows[i] = (rulec_grid_row){cells, row->count, row->written};
+    }
+    bool is_good =
+        rulec_board_of_grid(&sheet->reader, &(rulec_grid){rows, sheet->rows.count, report, sheet}, type, value);
+    arena_free(&scratch);
+    return is_good;
+}
+
+const void *board_read(Workspace *workspace, const char *path, const char *name, Span mention, const Type *type,
+                       rulec_layout layout) {
+    const File *file = workspace_read(workspace, path, mention);
+    if (!file) return NULL;
+    Map wanted = {0};
+    map_put(workspace->arena, &wanted, "a", file);
+    map_put(workspace->arena, &wanted, "b", file);
+    Sheet *sheet = sheet_open_file(workspace, file, name, mention, type->kind == RULEC_EDGES ? &wanted : NULL);
+    if (!sheet) return NULL;
+    sheet->reader.layout = layout;
+    void *value = arena_alloc(workspace->arena, type->size);
+    return read_sheet(sheet, type, value) ? value : NULL;
+}

@@ -1,0 +1,77 @@
+/* key_text.c: keys as text again: for a message, and for a cell that must read back the same. */
+#include "compiler/data/table.h"
+
+#include "compiler/base/buffer.h"
+#include "runtime/core/number.h"
+#include <inttypes.h>
+#include <string.h>
+
+static const char *number_text(Arena *arena, rulec_number number) {
+    if (number.denominator == 1) return arena_printf(arena, "%" PRId64, number.numerator);
+    return arena_printf(arena, "%" PRId64 "/%" PRId64, number.numerator, number.denominator);
+}
+
+/* The rank of a number is odd at a cut, and even between two. */
+static rulec_number cut_below(const Key *key, int32_t rank) { return key->cuts.items[(rank - 1) / 2]; }
+static rulec_number cut_above(const Key *key, int32_t rank) { return key->cuts.items[rank / 2]; }
+
+/* ---- For messages ---- */
+
+static const char *some_fraction(Arena *arena, const Key *key, Interval ranks) {
+    if (ranks.low == ranks.high && ranks.low % 2) return number_text(arena, cut_above(key, ranks.low));
+    bool has_low = ranks.low > 0, has_high = ranks.high < 2 * key->cuts.count;
+    rulec_number low = has_low ? cut_below(key, ranks.low) : rulec_whole(0);
+    rulec_number high = has_high ? cut_above(key, ranks.high) : rulec_whole(0), example = has_low ? low : high;
+    Buffer text = {.arena = arena};
+    if (has_low) buffer_printf(&text, ranks.low % 2 ? "at least %s" : "above %s", number_text(arena, low));
+    if (has_low && has_high) buffer_add(&text, " but ");
+    if (has_high) buffer_printf(&text, ranks.high % 2 ? "at most %s" : "below %s", number_text(arena, high));
+
+    rulec_fault fault;
+    bool fits = has_low && has_high ? rulec_number_add(&fault, NULL, low, high, &example) &&
+                                          rulec_number_divide(&fault, NULL, example, rulec_whole(2), &example)
+                                    : rulec_number_add(&fault, NULL, example, rulec_whole(has_low ? 1 : -1), &example);
+    if (fits) buffer_printf(&text, " (such as %s)", number_text(arena, example));
+    return buffer_text(&text);
+}
+
+static const char *some_int(Arena *arena, Interval values) {
+    if (values.low == values.high) return arena_printf(arena, "%d", values.low);
+    if (values.low == INT32_MIN) return arena_printf(arena, "%d or less", values.high);
+    if (values.high == INT32_MAX) return arena_printf(arena, "%d or more", values.low);
+    return arena_printf(arena, "%d to %d", values.low, values.high);
+}
+
+static const char *some_labels(Arena *arena, const Type *type, Interval places) {
+    enum { MOST_NAMED = 4 };
+    Buffer text = {.arena = arena};
+    for (int32_t i = places.low; i <= places.high && i < places.low + MOST_NAMED; i++)
+        buffer_printf(&text, "%s`%s`", i == places.low ? "" : i == places.high ? " or " : ", ", type->labels[i]);
+    if (places.high - places.low >= MOST_NAMED) buffer_printf(&text, " and so on to `%s`", type->labels[places.high]);
+    return buffer_text(&text);
+}
+
+static const char *some_hex(const Table *table, const Interval *axes) {
+    enum { ROOM = 48 };
+    rulec_hex hex = {rulec_clamp(0, axes[0].low, axes[0].high), rulec_clamp(0, axes[1].low, axes[1].high)};
+    rulec_text text = rulec_text_start(arena_alloc(table->workspace->arena, ROOM), ROOM, table->layout);
+    rulec_text_hex(&text, hex);
+    return rulec_text_end(&text);
+}
+
+static bool is_all(Interval values, Interval axis) { return values.low == axis.low && values.high == axis.high; }
+
+const char *witness_text(const Table *table, const Key *key, const Interval *axes) {
+    Arena *arena = table->workspace->arena;
+    bool must_be_present = key->is_optional && axes->low == 1;
+    if (key->is_optional && axes++->high == 0) return "nothing";
+    if (is_all(axes[0], key_axis(key)) && (key->type->kind != RULEC_HEX || is_all(axes[1], key_axis(key))))
+        return must_be_present ? "anything but nothing" : NULL;
+    switch (key->type->kind) {
+    case RULEC_BOOL: return axes->low ? "true" : "false";
+    case RULEC_INT: return some_int(arena, *axes);
+    case RULEC_NUMBER: return some_fraction(arena, key, *axes);
+    case RULEC_ENUM: return some_labels(arena, key->type, *axes);
+    default: return some_hex(table, axes);
+    }
+}

@@ -1,0 +1,189 @@
+/* plan.c: which column gives which part of a value, and what an empty cell there means. */
+#include "compiler/data/columns.h"
+
+#include "compiler/base/label.h"
+#include <stdlib.h>
+#include <string.h>
+
+bool plan_add(Plan *plan, int column, const char *path) {
+    Sheet *sheet = plan->sheet;
+    Cell header = sheet_cell(sheet, plan->header, column);
+    Column taken = {.column = column, .name = header.text};
+    if (!rulec_path_read(&sheet->reader, plan->type, rulec_slice_of(path), &taken.path)) {
+        /* `cost [gold]` is a column of its own, but `armor.haed` is surely a slip. */
+        if (taken.path.count == 0 || !rulec_has_parts(taken.path.type)) return false;
+        sheet_refuse(sheet, header, header.text);
+    } else if (!sheet_column_is_copy(sheet, plan->header, column)) {
+        PUSH(sheet->workspace->arena, plan->columns, taken);
+    }
+    return true;
+}
+
+static int compare_columns(const void *left, const void *right) {
+    const Column *a = left, *b = right;
+    int order = rulec_path_compare(&a->path, &b->path);
+    return order ? order : a->column - b->column;
+}
+
+static bool share_steps(const rulec_path *a, const rulec_path *b, int count) {
+    return a->count >= count && b->count >= count && memcmp(a->steps, b->steps, (size_t)count * sizeof *a->steps) == 0;
+}
+
+/* A field's own name where the column is one, since the header may spell it otherwise. */
+static const char *name_of(const Plan *plan, const Column *column) {
+    bool is_field = plan->type->kind == RULEC_RECORD && column->path.count == 1;
+    return is_field ? plan->type->fields[column->path.steps[0]].name : column->name;
+}
+
+bool plan_finish(Plan *plan) {
+    Sheet *sheet = plan->sheet;
+    if (plan->columns.count) qsort(plan->columns.items, (size_t)plan->columns.count, sizeof(Column), compare_columns);
+    const Column *whole = NULL;
+    FOR_EACH(column, plan->columns) {
+        column->is_under_whole = whole && share_steps(&whole->path, &column->path, whole->path.count);
+        if (!column->is_under_whole) whole = column;
+        if (column == plan->columns.items || rulec_path_compare(&column[-1].path, &column->path) != 0) continue;
+        Diag *diag = sheet_error(sheet, sheet_cell(sheet, plan->header, column->column),
+                                 "the column `%s` is given twice", name_of(plan, column));
+        diag_note(diag, cell_span(sheet, sheet_cell(sheet, plan->header, column[-1].column)), "here is the first");
+    }
+    return sheet->error_count == 0;
+}
+
+/* ---- Headers that were probably meant ---- */
+
+static const Type *record_of(const Plan *plan) {
+    const Type *type = plan->type->kind == RULEC_OPTIONAL ? plan->type->item : plan->type;
+    return type->kind == RULEC_RECORD ? type : NULL;
+}
+
+/* The column that was not taken, and whose header is nearest to `name`, as `Strenght` or `Strength (max)` is; or -1. */
+static int near_column(const Plan *plan, const char *name) {
+    Arena scratch = {0};
+    int width = sheet_width(plan->sheet, plan->header), found = -1;
+    bool *is_taken = NEW_ARRAY(&scratch, bool, width);
+    FOR_EACH(column, plan->columns) {
+        if (column->column < width) is_taken[column->column] = true;
+    }
+    Nearest nearest = {.wanted = label_fold(&scratch, name)};
+    size_t length = strlen(nearest.wanted);
+    for (int i = 0; i < width; i++) {
+        const char *folded = label_fold(&scratch, sheet_cell(plan->sheet, plan->header, i).text);
+        if (is_taken[i] || strcmp(folded, "name") == 0) continue;
+        nearest_offer(&nearest, folded);
+        bool has_remark =
+            strncmp(folded, nearest.wanted, length) == 0 && folded[length] && strchr(" (%:?*.[", folded[length]);
+        if (nearest.best == folded || (has_remark && found < 0)) found = i;
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+void plan_warn_of_near_names(Plan *plan, bool any_field) {
+    const Type *record = record_of(plan);
+    const Column *next = plan->columns.items, *end = next ? next + plan->columns.count : NULL;
+    if (!record || (next && next->path.count == 0) || plan->columns.count >= sheet_filled(plan->sheet, plan->header))
+        return;
+    for (int i = record->key ? 1 : 0; i < record->count; i++) {
+        const Field *field = &record->fields[i];
+        while (next != end && next->path.steps[0] < i) next++;
+        if ((next != end && next->path.steps[0] == i) || !(field->initial || any_field)) continue;
+        int column = near_column(plan, field->name);
+        if (column < 0) continue;
+        Cell header = sheet_cell(plan->sheet, plan->header, column);
+        Diag *diag = sheet_warning(plan->sheet, header, "the column `%s` is ignored, but is nearly the field `%s`",
+                                   header.text, field->name);
+        diag_hint(diag, "name it `%s` to have it read, or something less alike to have it left alone", field->name);
+    }
+}
+
+/* ---- Rows ---- */
+
+bool plan_row_is_idle(const Plan *plan, int row) {
+    FOR_EACH(column, plan->columns) {
+        if (!sheet_is_idle(plan->sheet, sheet_cell(plan->sheet, row, column->column))) return false;
+    }
+    return true;
+}
+
+static bool is_blank(Plan *plan, const Column *column, Cell cell) {
+    return rulec_is_blank(&plan->sheet->reader, column->path.type, rulec_slice_of(cell.text));
+}
+
+/* An empty cell gives the part's default or, if it has none, what its type makes of emptiness. */
+static bool read_into(Plan *plan, const Column *column, Cell cell, rulec_draft part) {
+    bool is_empty = is_blank(plan, column, cell);
+    if (is_empty && part.initial) {
+        rulec_draft_reset(part);
+        return true;
+    }
+    if (is_empty) cell.text = "";
+    bool is_good = sheet_read_cell(plan->sheet, cell, column->name, part.type, part.value);
+    if (!is_good) memset(part.value, 0, part.type->size);
+    rulec_draft_mark(part);
+    return is_good;
+}
+
+/* Columns from `first` up to `end` give one part, or the insides of one optional or list: that is empty if they all
+ * are. Otherwise an empty cell counts only if the others have brought its part to be. */
+static bool read_group(Plan *plan, int row, rulec_draft draft, const Column *first, const Column *end) {
+    rulec_reader *reader = &plan->sheet->reader;
+    bool is_good = true, has_cells = false;
+    for (int pass = 0; pass < 2 && is_good; pass++) {
+        for (const Column *column = first; column < end; column++) {
+            Cell cell = sheet_cell(plan->sheet, row, column->column);
+            bool is_empty = is_blank(plan, column, cell);
+            if (is_empty != (pass == 1) || (is_empty && column->is_under_whole)) continue;
+            has_cells |= !is_empty;
+            rulec_draft part = draft;
+            if (rulec_draft_follow(reader, &part, &column->path, has_cells ? column->path.count : column->path.sure,
+                                   !is_empty))
+                is_good &= read_into(plan, column, cell, part);
+            else if (!is_empty)
+                is_good = sheet_refuse(plan->sheet, cell, column->name);
+            if (cell.kind == CELL_MISSING && !is_good) break;
+        }
+    }
+    return is_good;
+}
+
+bool plan_read(Plan *plan, int row, rulec_draft draft) {
+    bool is_good = true;
+    for (int next = 0; next < plan->columns.count;) {
+        const Column *first = &plan->columns.items[next++], *end = first + 1;
+        bool is_inside = first->path.sure < first->path.count;
+        while (is_inside && next < plan->columns.count && share_steps(&first->path, &end->path, first->path.sure))
+            next++, end++;
+        if (first->is_under_whole && !is_good) continue;
+        if (read_group(plan, row, draft, first, end)) continue;
+        is_good = false;
+        if (sheet_cell(plan->sheet, row, first->column).kind == CELL_MISSING) break;
+    }
+    return is_good;
+}
+
+static void report_missing(Plan *plan, rulec_draft draft, const char *root) {
+    char name[200];
+    rulec_format(name, sizeof name, "%s", root);
+    const Type *type = rulec_draft_missing(draft, name, sizeof name);
+    if (!type) return;
+    int column = near_column(plan, name);
+    Cell header = sheet_cell(plan->sheet, plan->header, column < 0 ? 0 : column);
+    Diag *diag = sheet_error(plan->sheet, header, "no column is named `%s`, which `%s` needs", name, plan->owner.text);
+    if (column >= 0)
+        diag_hint(diag, "is `%s` meant to be `%s`?", header.text, name);
+    else
+        diag_hint(diag, "add the column, or give the field a default");
+}
+
+bool plan_check_whole(Plan *plan, rulec_draft draft) {
+    if (draft.type->kind == RULEC_RECORD && draft.type->count == 0) return true;
+    char name[200] = "";
+    if (!rulec_draft_missing(draft, name, sizeof name)) return true;
+    if (plan->has_reported_missing) return false;
+    plan->has_reported_missing = true;
+    if (draft.type->kind != RULEC_RECORD) report_missing(plan, draft, record_of(plan) ? "" : "result");
+    for (int i = 0; draft.type->kind == RULEC_RECORD && i < draft.type->count && !sheet_has_given_up(plan->sheet); i++)
+        report_missing(plan, rulec_draft_part(draft, i), draft.type->fields[i].name);
+    return false;
+}

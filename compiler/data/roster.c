@@ -1,0 +1,298 @@
+/* roster.c: the rows of an enum or unit: first their names, and later, when all types are known, their fields. */
+#include "compiler/data/columns.h"
+
+#include "compiler/base/label.h"
+#include "runtime/core/value.h"
+#include <string.h>
+
+enum { ROSTER_LIMIT = 65535 };
+
+typedef struct {
+    int row, place; /* In its sheet, and among the names. */
+} RosterRow;
+
+typedef struct {
+    Sheet *sheet;
+    int header, name_column;
+    bool extends;
+    VECTOR(RosterRow) rows;
+} RosterSheet;
+
+struct RosterSheets {
+    Name owner;
+    VECTOR(RosterSheet) all;
+};
+
+/* The latest place that gave a name. */
+typedef struct {
+    int place;
+    const AstDecl *decl;
+    Span span;
+    bool is_row;
+} Naming;
+
+typedef struct {
+    Workspace *workspace;
+    Roster *roster;
+    const AstDecl *decl;
+    Map namings;
+    bool failed, is_full;
+} Opening;
+
+/* ---- Names ---- */
+
+static void report_twice(Opening *opening, Diag *diag, const Naming *first) {
+    const char *other = opening->roster->names.items[first->place].text;
+    diag_note(diag, first->span, "here is `%s`", other);
+    diag_hint(diag, "names match whatever their letter case, spaces, hyphens and underscores");
+}
+
+/* A row may give the fields of a listed label, and an `extend` may change a row. */
+static bool is_repeat(const Opening *opening, const Naming *known, bool is_row) {
+    return known && (!is_row || (known->is_row && known->decl == opening->decl));
+}
+
+/* The name's place, which is new unless it is `known`; -1 past the limit. */
+static int add_name(Opening *opening, Name name, const char *folded, Naming *known, bool is_row) {
+    Arena *arena = opening->workspace->arena;
+    Names *names = &opening->roster->names;
+    if (!known && names->count == ROSTER_LIMIT) {
+        diag_error(opening->workspace->diags, name.span, "`%s` passes the limit of 65,535 values of an enum or unit",
+                   opening->decl->name.text);
+        opening->failed = opening->is_full = true;
+        return -1;
+    }
+    if (!known) {
+        known = NEW(arena, Naming);
+        known->place = names->count;
+        PUSH(arena, *names, name);
+        map_put(arena, &opening->namings, folded, known);
+    }
+    *known = (Naming){known->place, opening->decl, name.span, is_row};
+    return known->place;
+}
+
+static void add_label(Opening *opening, Name label) {
+    Diags *diags = opening->workspace->diags;
+    const char *folded = label_fold(opening->workspace->arena, label.text);
+    Naming *known = map_get(&opening->namings, folded);
+    if (!*folded)
+        diag_error(diags, label.span, "a label may not be empty");
+    else if (is_repeat(opening, known, false))
+        report_twice(
+            opening,
+            diag_error(diags, label.span, "`%s` already has the value `%s`", opening->decl->name.text, label.text),
+            known);
+    else
+        add_name(opening, label, folded, known, false);
+}
+
+static bool has_control_character(const char *text) {
+    while (*text && (unsigned char)*text >= ' ' && *text != '\x7f') text++;
+    return *text;
+}
+
+static bool check_name(Sheet *sheet, Cell cell) {
+    if (!sheet_check_cell(sheet, cell, "name")) return false;
+    rulec_slice text = rulec_slice_of(cell.text);
+    rulec_damage damage = cell.kind == CELL_TEXT ? RULEC_UNDAMAGED : rulec_damage_of(text);
+    if (damage != RULEC_UNDAMAGED)
+        rulec_refuse_damage(&sheet->reader, text, damage);
+    else if (rulec_is_empty(text))
+        rulec_refuse(&sheet->reader, "this row has no name");
+    else if (has_control_character(cell.text))
+        rulec_refuse(&sheet->reader, "the name `%t` holds a control character", text);
+    else
+        return true;
+    return sheet_refuse(sheet, cell, NULL);
+}
+
+static void add_row(Opening *opening, RosterSheet *rows, int row) {
+    Sheet *sheet = rows->sheet;
+    Cell cell = sheet_cell(sheet, row, rows->name_column);
+    if (!check_name(sheet, cell)) {
+        opening->failed = true;
+        return;
+    }
+    const char *folded = label_fold(opening->workspace->arena, cell.text);
+    Naming *known = map_get(&opening->namings, folded);
+    if (is_repeat(opening, known, true)) {
+        report_twice(opening,
+                     sheet_error(sheet, cell, "`%s` already has the row `%s`", opening->decl->name.text, cell.text),
+                     known);
+        return;
+    }
+    int place = add_name(opening, (Name){cell.text, cell_span(sheet, cell)}, folded, known, true);
+    if (place >= 0) PUSH(opening->workspace->arena, rows->rows, (RosterRow){row, place});
+}
+
+/* ---- Sheets ---- */
+
+/* With no name to go by, the header is the first row, or one that starts with the type's name, as `Terrain` might. */
+static int find_header(Sheet *sheet, const Wanted *wanted, Name owner) {
+    int best = -1;
+    header_find(sheet, wanted, &best);
+    if (best >= 0) return best;
+    if (wanted->needed_count == 0) {
+        Wanted by_type = {0};
+        wanted_add(sheet->workspace->arena, &by_type, owner.text, true);
+        if (header_find(sheet, &by_type, &best) < 0) best = first_filled_row(sheet);
+    }
+    if (best < 0) header_report_missing(sheet, wanted, -1, owner);
+    return best;
+}
+
+static int find_name_column(Sheet *sheet, int header) {
+    int column = column_find(sheet, header, "name");
+    if (column >= 0) return column;
+    for (column = 0; !sheet_has_data_below(sheet, header - 1, column);) column++;
+    return column;
+}
+
+/* A row with only notes in it is no row. */
+static bool is_idle(const RosterSheet *rows, int row, const bool *is_wanted) {
+    const Sheet *sheet = rows->sheet;
+    int width = sheet_width(sheet, row), named = sheet_width(sheet, rows->header);
+    for (int i = 0; i < width && i < named; i++) {
+        if (is_wanted[i] && !sheet_is_idle(sheet, sheet_cell(sheet, row, i))) return false;
+    }
+    return sheet_is_idle(sheet, sheet_cell(sheet, row, rows->name_column));
+}
+
+static void open_sheet(Opening *opening, const AstRows *written, const Wanted *wanted) {
+    Arena *arena = opening->workspace->arena;
+    RosterSheet rows = {sheet_open(opening->workspace, written, &wanted->names),
+                        .extends = opening->decl->mode == DECL_EXTEND};
+    rows.header = rows.sheet ? find_header(rows.sheet, wanted, opening->decl->name) : -1;
+    if (rows.header < 0) {
+        opening->failed = true;
+        return;
+    }
+    rows.name_column = find_name_column(rows.sheet, rows.header);
+    bool *is_wanted = NEW_ARRAY(arena, bool, sheet_width(rows.sheet, rows.header));
+    for (int i = 0; i < sheet_width(rows.sheet, rows.header); i++)
+        is_wanted[i] = map_get(&wanted->names, header_root(arena, sheet_cell(rows.sheet, rows.header, i).text));
+    for (int row = rows.header + 1; row < sheet_height(rows.sheet) && !opening->is_full; row++) {
+        if (is_idle(&rows, row, is_wanted)) continue;
+        sheet_check_row(rows.sheet, rows.header, row);
+        add_row(opening, &rows, row);
+        if (!sheet_has_given_up(rows.sheet)) continue;
+        opening->failed = true;
+        break;
+    }
+    PUSH(arena, opening->roster->sheets->all, rows);
+}
+
+/* The rows of an `extend` may change only a few columns, so none is needed to know its header by. */
+static Wanted wanted_by(Arena *arena, AstDecls decls, const AstDecl *own) {
+    Wanted wanted = {0};
+    wanted_add(arena, &wanted, "name", false);
+    if (decls.items[0]->kind == DECL_UNIT) wanted_add(arena, &wanted, "tags", false);
+    FOR_EACH(decl, decls) {
+        bool is_base = *decl == own && own->mode != DECL_EXTEND;
+        FOR_EACH(field, (*decl)->fields) wanted_add(arena, &wanted, field->name.text, is_base && !field->initial);
+    }
+    return wanted;
+}
+
+const Roster *roster_open(Workspace *workspace, AstDecls decls) {
+    Opening opening = {.workspace = workspace, .roster = NEW(workspace->arena, Roster)};
+    opening.roster->sheets = NEW(workspace->arena, struct RosterSheets);
+    opening.roster->sheets->owner = decls.items[0]->name;
+    FOR_EACH(decl, decls) {
+        opening.decl = *decl;
+        FOR_EACH(label, (*decl)->labels) {
+            if (!opening.is_full) add_label(&opening, *label);
+        }
+        Wanted wanted = (*decl)->rows.count ? wanted_by(workspace->arena, decls, *decl) : (Wanted){0};
+        FOR_EACH(rows, (*decl)->rows) {
+            if (!opening.is_full) open_sheet(&opening, rows, &wanted);
+        }
+    }
+    return opening.failed ? NULL : opening.roster;
+}
+
+/* ---- Fields ---- */
+
+typedef struct {
+    const Type *record;
+    char *values, *given;
+    Plan **first_plans; /* For each name, the plan of the sheet that gave it first; NULL for a listed label. */
+} Filling;
+
+static rulec_draft draft_at(const Filling *filling, int place) {
+    size_t offset = (size_t)place * filling->record->size;
+    return (rulec_draft){filling->record, filling->values + offset, filling->given + offset, NULL};
+}
+
+/* A unit whose `tags` have the empty set for a default. */
+static const Type *with_default_tags(Arena *arena, const Type *unit) {
+    Type *copy = arena_copy(arena, unit, sizeof *unit);
+    Field *fields = arena_copy(arena, unit->fields, (size_t)unit->count * sizeof *fields),
+          *tags = &fields[unit->count - 1];
+    if (!tags->initial) tags->initial = arena_alloc(arena, tags->type->size);
+    copy->fields = fields;
+    return copy;
+}
+
+static bool fill_from(Filling *filling, const RosterSheet *rows, Name owner, rulec_layout layout) {
+    Sheet *sheet = rows->sheet;
+    int errors_in_names = sheet->error_count;
+    sheet->reader.layout = layout;
+    Plan *plan = NEW(sheet->workspace->arena, Plan);
+    *plan = (Plan){.sheet = sheet, .header = rows->header, .type = filling->record, .owner = owner};
+    for (int i = 0; i < sheet_width(sheet, rows->header); i++) {
+        const char *header = sheet_cell(sheet, rows->header, i).text;
+        bool is_name = filling->record->key && rulec_is_word(rulec_slice_of(header), "name");
+        if (*header && !is_name) plan_add(plan, i, header);
+    }
+    plan_finish(plan);
+    if (sheet->error_count > errors_in_names) return false;
+    plan_warn_of_near_names(plan, rows->extends);
+    FOR_EACH(row, rows->rows) {
+        if (!filling->first_plans[row->place]) filling->first_plans[row->place] = plan;
+        bool has_slipped =
+            sheet->kind != SHEET_WORKBOOK && sheet_width(sheet, row->row) > sheet->rows.items[rows->header].written;
+        if (!has_slipped && !sheet_has_given_up(sheet)) plan_read(plan, row->row, draft_at(filling, row->place));
+    }
+    return sheet->error_count == 0;
+}
+
+static bool check_whole(Workspace *workspace, const Filling *filling, const Roster *roster) {
+    rulec_reader reader = data_reader(workspace, RULEC_ODD_R);
+    bool is_whole = true;
+    for (int i = 0; i < roster->names.count; i++) {
+        if (filling->first_plans[i]) {
+            is_whole &= plan_check_whole(filling->first_plans[i], draft_at(filling, i));
+        } else if (!rulec_draft_is_whole(&reader, draft_at(filling, i))) {
+            Name name = roster->names.items[i];
+            Diag *diag = diag_error(workspace->diags, name.span, "in `%s`, %s", name.text, reader.message);
+            diag_hint(diag, "give `%s` as a row, with a cell for each field that has no default", name.text);
+            is_whole = false;
+        }
+    }
+    return is_whole;
+}
+
+void *roster_read(Workspace *workspace, const Roster *roster, const Type *record, rulec_layout layout) {
+    int count = roster->names.count;
+    Name owner = roster->sheets->owner;
+    Filling filling = {.record = record->key ? with_default_tags(workspace->arena, record) : record};
+    filling.values = values_room(workspace, record, count, owner);
+    if (!filling.values) return NULL;
+    Arena scratch = {0};
+    filling.given = arena_array(&scratch, (size_t)count, record->size);
+    filling.first_plans = NEW_ARRAY(&scratch, Plan *, count);
+    for (int i = 0; i < count; i++) {
+        rulec_draft draft = draft_at(&filling, i);
+        rulec_draft_open(draft);
+        if (!record->key) continue;
+        rulec_store(record->key, draft.value, i);
+        rulec_draft_mark(rulec_draft_part(draft, 0));
+    }
+    bool is_good = true;
+    FOR_EACH(rows, roster->sheets->all) is_good &= fill_from(&filling, rows, owner, layout);
+    is_good = is_good && check_whole(workspace, &filling, roster);
+    arena_free(&scratch);
+    return is_good ? filling.values : NULL;
+}

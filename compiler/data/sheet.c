@@ -1,0 +1,211 @@
+#include "compiler/data/sheet.h"
+
+#include "compiler/base/label.h"
+#include <string.h>
+
+/* ---- Opening ---- */
+
+static Sheet *sheet_new(Workspace *workspace, SheetKind kind, Span mention) {
+    Sheet *sheet = NEW(workspace->arena, Sheet);
+    *sheet = (Sheet){workspace, kind, .mention = mention, .reader = data_reader(workspace, RULEC_ODD_R)};
+    sheet->reader.load_board = NULL;
+    return sheet;
+}
+
+static bool starts_with(const File *file, const char *mark) { return strncmp(file->bytes, mark, strlen(mark)) == 0; }
+
+Sheet *sheet_open_file(Workspace *workspace, const File *file, const char *name, Span mention, const Map *wanted) {
+    if (starts_with(file, "\xd0\xcf\x11\xe0")) {
+        Diag *diag =
+            diag_error(workspace->diags, mention, "`%s` is an old .xls workbook, or has a password", file->path);
+        diag_hint(diag, "save it as .xlsx with no password, or as CSV");
+        return NULL;
+    }
+    bool is_zip = starts_with(file, "PK\x03\x04") || starts_with(file, "PK\x05\x06");
+    if (name && !is_zip) {
+        diag_error(workspace->diags, mention, "`%s` is not an .xlsx workbook, so it has no sheet `%s`", file->path,
+                   name);
+        return NULL;
+    }
+    Sheet *sheet = sheet_new(workspace, is_zip ? SHEET_WORKBOOK : SHEET_CSV, mention);
+    sheet->name = name;
+    return (is_zip ? workbook_read(sheet, file) : csv_read(sheet, file, wanted)) ? sheet : NULL;
+}
+
+Sheet *sheet_open(Workspace *workspace, const AstRows *rows, const Map *wanted) {
+    if (!rows->path.text) {
+        Sheet *sheet = sheet_new(workspace, SHEET_MARKDOWN, rows->span);
+        markdown_read(sheet, rows);
+        return sheet->error_count ? NULL : sheet;
+    }
+    Span mention = rows->path.span;
+    const char *path = path_beside(workspace->arena, mention.source ? mention.source->path : "", rows->path.text);
+    const File *file = workspace_read(workspace, path, mention);
+    return file ? sheet_open_file(workspace, file, rows->sheet.text, mention, wanted) : NULL;
+}
+
+Cell cell_of(rulec_slice raw, char *room, uint32_t start, uint32_t end) {
+    rulec_slice clean = rulec_clean(raw, room);
+    bool is_text = rulec_take_prefix(&clean, "'");
+    return (Cell){clean.start, start, end, .kind = is_text ? CELL_TEXT : CELL_PLAIN};
+}
+
+bool sheet_add_row(Sheet *sheet, Arena *arena, Cells cells, int written, uint32_t start, uint32_t end) {
+    while (cells.count > 0 && !*cells.items[cells.count - 1].text) cells.count--;
+    if (cells.count >= SHEET_CELL_LIMIT - sheet->cell_count) return false;
+    sheet->cell_count += cells.count + 1;
+    SheetRow row = {NULL, cells.count, written, start, end};
+    if (cells.count) row.cells = arena_copy(arena, cells.items, (size_t)cells.count * sizeof(Cell));
+    for (int i = 0; i < cells.count; i++) {
+        row.cells[i].row = (uint32_t)sheet->rows.count;
+        row.cells[i].column = (uint32_t)i;
+        if (i == sheet->column_ends.count) PUSH(arena, sheet->column_ends, 0);
+        if (*row.cells[i].text) sheet->column_ends.items[i] = sheet->rows.count + 1;
+    }
+    PUSH(arena, sheet->rows, row);
+    return true;
+}
+
+void sheet_report_limit(Sheet *sheet) {
+    diag_error(sheet->workspace->diags, sheet->mention, "this passes the limit of 30,000,000 cells in a sheet");
+    sheet->error_count++;
+}
+
+/* ---- Reading ---- */
+
+int sheet_height(const Sheet *sheet) { return sheet->is_turned ? sheet->column_ends.count : sheet->rows.count; }
+
+int sheet_width(const Sheet *sheet, int row) {
+    return sheet->is_turned ? sheet->column_ends.items[row] : sheet->rows.items[row].count;
+}
+
+Cell sheet_cell(const Sheet *sheet, int row, int column) {
+    int line = sheet->is_turned ? column : row, place = sheet->is_turned ? row : column;
+    const SheetRow *cells = &sheet->rows.items[line];
+    if (place < cells->count) return cells->cells[place];
+    bool is_missing = cells->written >= 0 && place >= cells->written;
+    return (Cell){
+        "", cells->end, cells->end, (uint32_t)line, (uint32_t)place, .kind = is_missing ? CELL_MISSING : CELL_PLAIN};
+}
+
+int sheet_filled(const Sheet *sheet, int row) {
+    int filled = 0;
+    for (int i = 0; i < sheet_width(sheet, row); i++) {
+        Cell cell = sheet_cell(sheet, row, i);
+        filled += *cell.text && !(sheet->is_turned ? cell.copies_above : cell.copies_left);
+    }
+    return filled;
+}
+
+bool sheet_has_data_below(const Sheet *sheet, int row, int column) {
+    if (sheet->is_turned) return sheet->rows.items[column].count > row + 1;
+    return column < sheet->column_ends.count && sheet->column_ends.items[column] > row + 1;
+}
+
+bool sheet_is_idle(const Sheet *sheet, Cell cell) {
+    return !*cell.text || (sheet->is_turned ? cell.copies_left : cell.copies_above);
+}
+
+bool sheet_column_is_copy(const Sheet *sheet, int row, int column) {
+    for (int i = row; i == row || sheet_has_data_below(sheet, i - 1, column); i++) {
+        Cell cell = sheet_cell(sheet, i, column);
+        if ((*cell.text || i == row) && !(sheet->is_turned ? cell.copies_above : cell.copies_left)) return false;
+    }
+    return true;
+}
+
+Span cell_span(const Sheet *sheet, Cell cell) { return (Span){sheet->source, cell.start, cell.end}; }
+
+const char *header_root(Arena *arena, const char *header) {
+    return label_fold(arena, arena_text(arena, header, strcspn(header, ".[")));
+}
+
+/* ---- Faults ---- */
+
+static const char *placed(const Sheet *sheet, Cell cell, const char *format, va_list args) {
+    Arena *arena = sheet->workspace->arena;
+    const char *message = arena_vprintf(arena, format, args);
+    if (sheet->kind != SHEET_WORKBOOK) return message;
+    char letters[8] = "", *first = letters + sizeof letters - 1;
+    for (uint32_t column = cell.column + 1; column > 0; column = (column - 1) / 26)
+        *--first = (char)('A' + (column - 1) % 26);
+    return arena_printf(arena, "cell %s%u of the sheet `%s`: %s", first, cell.row + 1, sheet->name, message);
+}
+
+Diag *sheet_error(Sheet *sheet, Cell cell, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = placed(sheet, cell, format, args);
+    va_end(args);
+    Diags unheard = {.arena = sheet->workspace->arena};
+    Diags *diags = sheet_has_given_up(sheet) ? &unheard : sheet->workspace->diags;
+    Diag *diag = diag_error(diags, cell_span(sheet, cell), "%s", message);
+    if (++sheet->error_count == SHEET_ERROR_LIMIT)
+        diag_note(diag, sheet->mention, "after %d errors, the rest of these rows were not read", SHEET_ERROR_LIMIT);
+    return diag;
+}
+
+Diag *sheet_warning(Sheet *sheet, Cell cell, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = placed(sheet, cell, format, args);
+    va_end(args);
+    return diag_warning(sheet->workspace->diags, cell_span(sheet, cell), "%s", message);
+}
+
+bool sheet_has_given_up(const Sheet *sheet) { return sheet->error_count >= SHEET_ERROR_LIMIT; }
+
+bool sheet_refuse(Sheet *sheet, Cell cell, const char *column) {
+    const rulec_reader *reader = &sheet->reader;
+    Diag *diag = column && *column ? sheet_error(sheet, cell, "in `%s`, %s", column, reader->message)
+                                   : sheet_error(sheet, cell, "%s", reader->message);
+    if (*reader->hint) diag_hint(diag, "%s", reader->hint);
+    return false;
+}
+
+bool sheet_check_cell(Sheet *sheet, Cell cell, const char *column) {
+    rulec_slice text = rulec_slice_of(cell.text);
+    switch (cell.kind) {
+    case CELL_PLAIN:
+    case CELL_TEXT: return true;
+    case CELL_DATE: rulec_refuse_damage(&sheet->reader, text, RULEC_DATE); break;
+    case CELL_TIME: rulec_refuse_damage(&sheet->reader, text, RULEC_TIME); break;
+    case CELL_ERROR: rulec_refuse_damage(&sheet->reader, text, RULEC_FORMULA_ERROR); break;
+    case CELL_UNCALCULATED:
+        rulec_refuse(&sheet->reader, "this formula has no stored result");
+        rulec_advise(&sheet->reader, "open the workbook in a spreadsheet and save it, so that it is calculated");
+        break;
+    case CELL_MISSING:
+        rulec_refuse(&sheet->reader,
+                     column && *column ? "this row ends before its cell for `%s`" : "this row ends too soon", column);
+        rulec_advise(&sheet->reader, "a cell may have been lost; even an empty one needs its %s",
+                     sheet->kind == SHEET_MARKDOWN ? "`|`" : "separator");
+        column = NULL;
+        break;
+    }
+    return sheet_refuse(sheet, cell, column);
+}
+
+bool sheet_check_row(Sheet *sheet, int header, int row) {
+    if (sheet->is_turned || sheet->kind == SHEET_WORKBOOK) return true;
+    int expected = sheet->rows.items[header].written, count = sheet->rows.items[row].count;
+    if (count <= expected) return true;
+    Diag *diag = sheet_error(sheet, sheet_cell(sheet, row, count - 1), "this row has %d cells, but the header has %d",
+                             count, expected);
+    diag_hint(diag, sheet->kind == SHEET_MARKDOWN
+                        ? "a bar inside a cell or its comment is written `\\|`"
+                        : "a cell that holds the separator needs quotes: \"mounted, charger\"");
+    return false;
+}
+
+bool sheet_read_cell(Sheet *sheet, Cell cell, const char *column, const Type *type, void *value) {
+    if (!sheet_check_cell(sheet, cell, column)) return false;
+    return rulec_read_cell(&sheet->reader, type, rulec_slice_of(cell.text), value) || sheet_refuse(sheet, cell, column);
+}
+
+void *values_room(Workspace *workspace, const Type *type, int count, Name owner) {
+    if ((uint64_t)count * type->size <= VALUES_SIZE_LIMIT)
+        return arena_array(workspace->arena, (size_t)count, type->size);
+    diag_error(workspace->diags, owner.span, "the rows of `%s` pass the limit of 512 MB of values", owner.text);
+    return NULL;
+}

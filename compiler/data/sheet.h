@@ -1,0 +1,112 @@
+/* sheet.h: rows of clean cells, with their places. Rosters, tables and boards see only this, whatever the file was. */
+#ifndef COMPILER_DATA_SHEET_H
+#define COMPILER_DATA_SHEET_H
+
+#include "compiler/data/data.h"
+#include "runtime/text/cell.h"
+
+enum {
+    SHEET_CELL_LIMIT = 30000000, /* Each row counts as one more. */
+    SHEET_ERROR_LIMIT = 25,      /* After these, the rest of a sheet is left unread. */
+    HEADER_SEARCH = 1000,        /* How many rows may stand above a header. */
+    VALUES_SIZE_LIMIT = 512 << 20,
+};
+
+typedef enum {
+    CELL_PLAIN,
+    CELL_TEXT,    /* Known to be as it was typed: it had a leading `'`, or never was in a spreadsheet. */
+    CELL_MISSING, /* Its line ends before it. */
+    /* What a workbook's formats and types reveal. */
+    CELL_DATE,
+    CELL_TIME,
+    CELL_ERROR,
+    CELL_UNCALCULATED,
+} CellKind;
+
+typedef struct {
+    const char *text;
+    uint32_t start, end; /* In the sheet's source. */
+    uint32_t row;        /* From 0, as in the file. */
+    uint32_t column : 26;
+    CellKind kind : 4;
+    bool copies_left : 1, copies_above : 1; /* It is part of a merged cell. */
+} Cell;
+
+typedef struct {
+    Cell *cells;
+    int count;   /* Up to the last that is not empty. */
+    int written; /* How many its line has: 0 for a blank line, -1 in a workbook. */
+    uint32_t start, end;
+} SheetRow;
+
+typedef VECTOR(Cell) Cells;
+
+typedef enum { SHEET_MARKDOWN, SHEET_CSV, SHEET_WORKBOOK } SheetKind;
+
+typedef struct {
+    Workspace *workspace;
+    SheetKind kind;
+    const Source *source; /* For a workbook, a text of its cells with a line for each row. */
+    const char *name;     /* Of a workbook's sheet. */
+    Span mention;
+    VECTOR(SheetRow) rows;
+    VECTOR(int) column_ends; /* For each column, the row after the last that has something in it. */
+    int cell_count;
+    bool is_turned; /* Its rows are read as columns. */
+    rulec_reader reader;
+    int error_count;
+} Sheet;
+
+/* ---- Opening ---- */
+
+/* `wanted` has the folded names that a header may hold, which tell the separator; it may be NULL. These give NULL
+ * after an error. */
+Sheet *sheet_open(Workspace *workspace, const AstRows *rows, const Map *wanted);
+Sheet *sheet_open_file(Workspace *workspace, const File *file, const char *name, Span mention, const Map *wanted);
+
+/* Each kind of file fills in a sheet that has no rows yet. */
+void markdown_read(Sheet *sheet, const AstRows *rows);
+bool csv_read(Sheet *sheet, const File *file, const Map *wanted);
+bool workbook_read(Sheet *sheet, const File *file);
+
+/* Cleans `raw` into `room`, which is one byte longer. */
+Cell cell_of(rulec_slice raw, char *room, uint32_t start, uint32_t end);
+/* Copies the cells. False if that would pass the limit. */
+bool sheet_add_row(Sheet *sheet, Arena *arena, Cells cells, int written, uint32_t start, uint32_t end);
+void sheet_report_limit(Sheet *sheet);
+
+/* ---- Reading ---- */
+
+int sheet_height(const Sheet *sheet);
+/* The columns of a row that may hold something. */
+int sheet_width(const Sheet *sheet, int row);
+Cell sheet_cell(const Sheet *sheet, int row, int column);
+/* How many of a row's cells are not empty. */
+int sheet_filled(const Sheet *sheet, int row);
+bool sheet_has_data_below(const Sheet *sheet, int row, int column);
+/* Whether a cell is empty, or only repeats the one in the row before, with which it is merged. */
+bool sheet_is_idle(const Sheet *sheet, Cell cell);
+/* Whether a column is only the further part of merged cells, from `row` down. */
+bool sheet_column_is_copy(const Sheet *sheet, int row, int column);
+
+Span cell_span(const Sheet *sheet, Cell cell);
+/* The folded name that a header starts with: `armor` for `Armor.head`. */
+const char *header_root(Arena *arena, const char *header);
+
+/* ---- Faults ---- */
+
+__attribute__((format(printf, 3, 4))) Diag *sheet_error(Sheet *sheet, Cell cell, const char *format, ...);
+__attribute__((format(printf, 3, 4))) Diag *sheet_warning(Sheet *sheet, Cell cell, const char *format, ...);
+/* Reports the reader's message and hint, and gives false. `column` names what the cell is for, or is NULL. */
+bool sheet_refuse(Sheet *sheet, Cell cell, const char *column);
+/* Refuses a cell that is missing, or that its workbook shows to be a date, a time or an error. */
+bool sheet_check_cell(Sheet *sheet, Cell cell, const char *column);
+/* Refuses a row with more cells than its header, since they have then probably slipped. */
+bool sheet_check_row(Sheet *sheet, int header, int row);
+bool sheet_read_cell(Sheet *sheet, Cell cell, const char *column, const Type *type, void *value);
+bool sheet_has_given_up(const Sheet *sheet);
+
+/* Zeroed room for `count` values, or NULL after an error that names the limit. */
+void *values_room(Workspace *workspace, const Type *type, int count, Name owner);
+
+#endif

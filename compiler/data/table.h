@@ -1,0 +1,48 @@
+/* table.h: a table or grid as this stage knows it, from its sheets through its proof to its chart. */
+#ifndef COMPILER_DATA_TABLE_H
+#define COMPILER_DATA_TABLE_H
+
+#include "compiler/data/columns.h"
+#include "compiler/data/key.h"
+
+enum { TABLE_ROW_LIMIT = 1000000 };
+
+/* A row of a table, or a cell of a grid. */
+typedef struct {
+    Span span;
+    Pattern *patterns; /* One for each key. */
+    const void *result;
+    int generation; /* 0 in the declaration, and one more in each `extend`. */
+    int else_count;
+    int written; /* Its place among all the rows as they were read. */
+} TableRow;
+
+typedef struct {
+    IrTable ir; /* First, so that the one leads to the other. */
+    Workspace *workspace;
+    Name name;
+    Key *keys;
+    int key_count, axis_count;
+    const Type *result;
+    rulec_layout layout;
+    int generation;
+    VECTOR(TableRow) rows; /* Once proved, by rank: each beats or ties with those after it. */
+    Index index;
+} Table;
+
+/* Each of these reports what is wrong, and then gives false. */
+bool table_add_sheet(Table *table, const AstRows *written);
+bool grid_add_sheet(Table *table, const AstRows *written);
+bool table_prove(Table *table);
+
+/* For the two kinds of sheet. Whether there is room for `count` more rows; if not, the error is at `cell`. */
+bool table_has_room(Table *table, Sheet *sheet, int64_t count, Cell cell);
+bool table_read_key(Table *table, Sheet *sheet, int key, Cell cell, Pattern *pattern);
+void table_add_row(Table *table, Span span, Pattern *patterns, const void *result);
+
+/* A key cell that takes just these values of a key that is no hex, and reads back so. */
+const char *intervals_text(Arena *arena, const Key *key, Intervals intervals);
+/* One value of a key, or a few, for a message. `axes` are the key's own. NULL if they hold all that it can be. */
+const char *witness_text(const Table *table, const Key *key, const Interval *axes);
+
+#endif
