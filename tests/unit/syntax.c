@@ -210,7 +210,7 @@ START_TEST(rows_gather_into_tables) {
 END_TEST
 
 START_TEST(an_error_breaks_only_its_own_declaration) {
-    const AstFile *file = parse("resolver a() {\n if x {\n}\nfomula b() = 1 ? 2\nformula c() = 1 +\n\nconst e = 1");
+    const AstFile *file = parse("fomula a() = 1 ? 2\nresolver b() {\n if x {\n}\nformula c() = 1 +\n\nconst e = 1");
     ck_assert_int_eq(workspace->diags->error_count, 3);
     const char *seen = "";
     FOR_EACH(decl, file->decls) seen = TEXT("%s%s%s ", seen, (*decl)->name.text, (*decl)->broken ? "!" : "");
