@@ -239,6 +239,9 @@ typedef struct rulec_entry {
     /* Checks the arguments in `frame` and runs. Only on success does it write the result and `var` parameters. */
     rulec_status (*call)(rulec_context *context, const struct rulec_entry *entry, void *frame);
     const void *data; /* Private to `call`. */
+    /* The constant maps and edges that it reads, each with its value as `initial`. */
+    const rulec_field *boards;
+    int32_t board_count;
 } rulec_entry;
 
 typedef struct rulec_ruleset {

@@ -2,6 +2,7 @@
 #include "compiler/eval/eval.h"
 
 #include "compiler/eval/machine.h"
+#include "compiler/ir/boards.h"
 #include "runtime/core/admit.h"
 #include <stdlib.h>
 #include <string.h>
@@ -173,6 +174,7 @@ const rulec_ruleset *eval_ruleset(Workspace *workspace, const IrProgram *program
     }
     qsort(callees, (size_t)count, sizeof *callees, compare_callees);
 
+    const IrBoards *boards = ir_boards(workspace->arena, program);
     rulec_entry *entries = NEW_ARRAY(workspace->arena, rulec_entry, count);
     for (int i = 0; i < count; i++) {
         const IrFunction *function = callees[i].function;
@@ -187,6 +189,8 @@ const rulec_ruleset *eval_ruleset(Workspace *workspace, const IrProgram *program
             .chooses = function->chooses,
             .call = call_entry,
             .data = &callees[i],
+            .boards = boards[function->index].items,
+            .board_count = boards[function->index].count,
         };
     }
     rulec_ruleset *ruleset = NEW(workspace->arena, rulec_ruleset);
