@@ -1,0 +1,269 @@
+/* build.c: makes the nodes and statements of a function, and keeps values in their order of evaluation. */
+#include "compiler/check/body.h"
+
+#include <string.h>
+
+enum { DEEPEST_EXPRESSION = 40 };
+
+void body_begin(Body *body, Checker *checker, const char *name, Span span) {
+    IrFunction *function = NEW(checker->arena, IrFunction);
+    *function = (IrFunction){.name = name, .span = span, .index = -1};
+    *body = (Body){checker, checker->workspace, checker->arena, .function = function, .block = &function->body};
+}
+
+Diag *fail(Body *body, Span span, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = arena_vprintf(body->arena, format, args);
+    va_end(args);
+    body->broken = true;
+    return diag_error(body->checker->diags, span, "%s", message);
+}
+
+const IrExpr *give_up(Body *body) {
+    body->broken = true;
+    return NULL;
+}
+
+bool may_roll(Body *body, Span span, const char *deed) {
+    if (body->no_dice) {
+        diag_hint(fail(body, span, "%s cannot %s", body->no_dice, deed),
+                  "do that first, in a resolver, and keep what comes of it with `let`");
+    }
+    return !body->no_dice;
+}
+
+/* ---- Expressions ---- */
+
+const IrExpr *shallow(Body *body, const IrExpr *expr) {
+    return expr->depth > DEEPEST_EXPRESSION ? spill(body, expr, "part") : expr;
+}
+
+const IrExpr *node(Body *body, IrExprKind kind, const Type *type, Span span, const IrExpr *a, const IrExpr *b) {
+    return shallow(body, ir_expr(body->arena, kind, type, span, a, b, NULL));
+}
+
+const IrExpr *whole(Body *body, Span span, int64_t value) { return ir_scalar(body->arena, &type_int, span, value); }
+
+const IrExpr *truth(Body *body, Span span, bool value) { return ir_scalar(body->arena, &type_bool, span, value); }
+
+const IrExpr *zero(Body *body, const Type *type, Span span) {
+    void *value = arena_alloc(body->arena, type->size);
+    if (type == &type_number) *(rulec_number *)value = (rulec_number){0, 1};
+    return ir_constant(body->arena, type, span, value);
+}
+
+const IrExpr *negation(Body *body, const IrExpr *condition) {
+    if (condition->kind == IR_NOT) return condition->operands[0];
+    if (condition->kind == IR_CONSTANT) return truth(body, condition->span, !ir_scalar_value(condition));
+    return node(body, IR_NOT, &type_bool, condition->span, condition, NULL);
+}
+
+const IrExpr *field_of(Body *body, const IrExpr *record, int index, Span span) {
+    const Field *field = &record->type->fields[index];
+    if (record->kind == IR_CONSTANT)
+        return ir_constant(body->arena, field->type, span, (const char *)record->value + field->offset);
+    IrExpr *expr = ir_expr(body->arena, IR_FIELD, field->type, span, record, NULL, NULL);
+    expr->index = index;
+    return expr;
+}
+
+const IrExpr *item_of(Body *body, const IrExpr *items, const IrExpr *index, Span span) {
+    const Type *item = items->type->item;
+    if (items->type->kind == RULEC_PER && items->kind == IR_CONSTANT && index->kind == IR_CONSTANT)
+        return ir_constant(body->arena, item, span,
+                           (const char *)items->value + (size_t)ir_scalar_value(index) * item->size);
+    return ir_expr(body->arena, IR_ITEM, item, span, items, index, NULL);
+}
+
+const IrExpr *size_of(Body *body, const IrExpr *items, Span span) {
+    const Type *type = items->type;
+    if (type->kind == RULEC_BOUNDED && items->kind == IR_CONSTANT)
+        return whole(body, span, *(const int32_t *)items->value);
+    if (type->kind == RULEC_PER && !ir_may_fault(items)) return whole(body, span, type->key->count);
+    if (type->kind != RULEC_PER) return node(body, IR_SIZE, &type_int, span, items, NULL);
+    spill(body, items, "items");
+    return whole(body, span, type->key->count);
+}
+
+const IrExpr *make(Body *body, const Type *type, Span span, const IrExpr *const *parts, int count) {
+    bool is_constant = true;
+    for (int i = 0; i < count; i++) {
+        if (!parts[i]) return NULL;
+        is_constant &= parts[i]->kind == IR_CONSTANT;
+    }
+    if (!is_constant) {
+        parts = arena_copy(body->arena, parts, (size_t)count * sizeof(IrExpr *));
+        return shallow(body, ir_expr_of(body->arena, IR_MAKE, type, span, parts, count));
+    }
+    char *value = arena_alloc(body->arena, type->size);
+    if (type->kind == RULEC_BOUNDED) *(int32_t *)value = count;
+    for (int i = 0; i < count; i++) {
+        size_t offset = type->fields ? type->fields[i].offset : type->offset + (size_t)i * type->item->size;
+        memcpy(value + offset, parts[i]->value, parts[i]->type->size);
+    }
+    return ir_constant(body->arena, type, span, value);
+}
+
+const IrExpr *select_between(Body *body, const IrExpr *condition, const IrExpr *yes, const IrExpr *no,
+                             const Type *type) {
+    return shallow(body, ir_expr(body->arena, IR_SELECT, type, condition->span, condition, yes, no));
+}
+
+const IrExpr *recast(Body *body, const IrExpr *value, const Type *type) {
+    if (type_shape(body->workspace, value->type) == type) return value;
+    if (value->kind != IR_CONSTANT) return node(body, IR_CONVERT, type, value->span, value, NULL);
+    if (type != &type_number) return ir_scalar(body->arena, type, value->span, ir_scalar_value(value));
+    rulec_number number = {ir_scalar_value(value), 1};
+    return ir_constant(body->arena, type, value->span, arena_copy(body->arena, &number, sizeof number));
+}
+
+/* ---- Statements ---- */
+
+IrStmt *statement(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a, const IrExpr *b) {
+    IrStmt *made = NEW(body->arena, IrStmt);
+    *made = (IrStmt){.kind = kind, .span = span, .place = place};
+    if (a) PUSH(body->arena, made->operands, a);
+    if (b) PUSH(body->arena, made->operands, b);
+    return made;
+}
+
+IrStmt *emit(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a) {
+    IrStmt *made = statement(body, kind, span, place, a, NULL);
+    PUSH(body->arena, *body->block, made);
+    return made;
+}
+
+void emit_block(Body *body, IrBlock block) {
+    FOR_EACH(each, block) PUSH(body->arena, *body->block, *each);
+}
+
+void assign(Body *body, const IrExpr *place, const IrExpr *value) {
+    if (place && value) emit(body, IR_ASSIGN, value->span, place, value);
+}
+
+IrBlock *enter(Body *body, IrBlock *block) {
+    IrBlock *outer = body->block;
+    body->block = block;
+    return outer;
+}
+
+IrBlock *enter_if(Body *body, const IrExpr *condition) {
+    return enter(body, &emit(body, IR_IF, condition->span, NULL, condition)->body);
+}
+
+IrStmt *fault_if(Body *body, const IrExpr *condition, Span span, rulec_status status, const char *message) {
+    IrBlock *outer = enter_if(body, condition);
+    IrStmt *fault = emit(body, IR_FAULT, span, NULL, NULL);
+    fault->status = status;
+    fault->text = message;
+    body->block = outer;
+    return fault;
+}
+
+void trace(Body *body, rulec_event_kind event, Span span, const char *text, const IrExpr *const *values, int count) {
+    if (!body->is_traced) return;
+    IrStmt *made = emit(body, IR_TRACE, span, NULL, NULL);
+    made->event = event;
+    made->text = text;
+    for (int i = 0; i < count; i++) PUSH(body->arena, made->operands, values[i]);
+}
+
+void mark(Body *body, Span span, const char *format, ...) {
+    if (!body->checker->options->coverage || !body->is_traced) return;
+    IrProgram *program = body->checker->program;
+    va_list args;
+    va_start(args, format);
+    emit(body, IR_MARK, span, NULL, NULL)->mark = program->marks.count;
+    PUSH(body->arena, program->marks, (IrMark){span, arena_vprintf(body->arena, format, args)});
+    va_end(args);
+}
+
+/* ---- Keeping values ---- */
+
+Facts *facts_of(const Body *body, const IrExpr *variable) { return &body->facts.items[ir_root(variable)->index]; }
+
+const IrExpr *temporary(Body *body, const char *name, const Type *type, Span span) {
+    IrVariable *variable = ir_variable(body->arena, body->function, name, type);
+    variable->is_temporary = true;
+    PUSH(body->arena, body->facts, (Facts){.proven = bounds_of_type(type), .likely = bounds_of_type(type)});
+    return ir_read(body->arena, variable, span);
+}
+
+const IrExpr *spill(Body *body, const IrExpr *value, const char *name) {
+    if (!value) return NULL;
+    const IrExpr *copy = temporary(body, name, value->type, value->span);
+    learn(body, copy, value, false);
+    assign(body, copy, value);
+    return copy;
+}
+
+static bool is_cheap(const IrExpr *value) {
+    switch (value->kind) {
+    case IR_CONSTANT:
+    case IR_VARIABLE: return true;
+    case IR_FIELD:
+    case IR_UNWRAP:
+    case IR_CONVERT: return is_cheap(value->operands[0]);
+    case IR_ITEM:
+        return value->operands[0]->type->kind == RULEC_PER && is_cheap(value->operands[0]) &&
+               is_cheap(value->operands[1]);
+    default: return false;
+    }
+}
+
+static bool may_change(const Body *body, const IrExpr *value) {
+    for (int i = 0; i < value->count; i++) {
+        if (may_change(body, value->operands[i])) return true;
+    }
+    return value->kind == IR_VARIABLE && facts_of(body, value)->is_mutable;
+}
+
+const IrExpr *share(Body *body, const IrExpr *value, const char *name) {
+    return value && is_cheap(value) ? value : spill(body, value, name);
+}
+
+const IrExpr *settle(Body *body, const IrExpr *value, const char *name) {
+    return value && may_change(body, value) ? spill(body, value, name) : share(body, value, name);
+}
+
+Staged stage(Body *body, const AstExpr *written, const Type *hint) {
+    Staged staged = {0};
+    int writes = body->writes;
+    IrBlock *outer = enter(body, &staged.block);
+    staged.value = lower(body, written, hint);
+    body->block = outer;
+    staged.writes = body->writes != writes;
+    return staged;
+}
+
+bool commit(Body *body, Staged *staged, int count) {
+    int last_busy = -1, last_writer = -1;
+    for (int i = 0; i < count; i++) {
+        if (!staged[i].value) return false;
+        if (staged[i].block.count) last_busy = i;
+        if (staged[i].writes) last_writer = i;
+    }
+    for (int i = 0; i < count; i++) {
+        emit_block(body, staged[i].block);
+        const IrExpr *value = staged[i].value;
+        if ((i < last_busy && ir_may_fault(value)) || (i < last_writer && may_change(body, value)))
+            staged[i].value = spill(body, value, "value");
+    }
+    return true;
+}
+
+const IrExpr *lower_after(Body *body, const IrExpr **earlier, const AstExpr *written, const Type *hint) {
+    Staged pair[] = {{.value = *earlier}, stage(body, written, hint)};
+    commit(body, pair, 2);
+    *earlier = pair[0].value;
+    return pair[1].value;
+}
+
+Staged stage_as(Body *body, const AstExpr *written, const Type *type, const char *holder) {
+    Staged staged = stage(body, written, type);
+    IrBlock *outer = enter(body, &staged.block);
+    staged.value = convert_written(body, written, staged.value, type, holder);
+    body->block = outer;
+    return staged;
+}

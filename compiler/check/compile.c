@@ -1,0 +1,67 @@
+#include "compiler/check/compile.h"
+
+#include "compiler/check/checker.h"
+#include <inttypes.h>
+#include <string.h>
+
+/* Of the files' bytes but not their paths, so that it is the same wherever they lie. */
+static const char *hash_rules(const Workspace *workspace, const CompileOptions *options) {
+    uint64_t hash = 0;
+    FOR_EACH(file, workspace->files) hash = hash_bytes(hash, (*file)->bytes, (*file)->size + 1);
+    FOR_EACH(set, options->set) hash = hash_bytes(hash, *set, strlen(*set) + 1);
+    FOR_EACH(asked, options->asked) hash = hash_bytes(hash, asked->expression, strlen(asked->expression) + 1);
+    if (options->expression) hash = hash_bytes(hash, options->expression, strlen(options->expression));
+    return arena_printf(workspace->arena, "%016" PRIx64, hash);
+}
+
+static void check_symbol(Checker *checker, const Symbol *symbol) {
+    const AstDecl *decl = symbol->decls.items[0];
+    const IrExpr *value;
+    switch (symbol->kind) {
+    case DECL_TAG: break;
+    case DECL_TRACK:
+    case DECL_ENUM:
+    case DECL_RECORD:
+    case DECL_UNIT: check_declared_type(checker, symbol); break;
+    case DECL_CONST:
+        value = constant_of(checker, symbol, decl->name.span);
+        if (!value) break;
+        PUSH(checker->arena, checker->program->constants,
+             (IrConstant){symbol->name, decl->doc, decl->name.span, value->type, value->value});
+        break;
+    default: function_of(checker, symbol, decl->name.span);
+    }
+}
+
+Compiled compile(Workspace *workspace, const CompileOptions *options) {
+    static const char *const unknown_label[] = {"anything"};
+    Arena *arena = workspace->arena;
+    const Rules *rules = rules_load(workspace, options->path, options->with.items, options->with.count);
+    IrProgram *program = NEW(arena, IrProgram);
+    *program = (IrProgram){.name = rules->name.text, .doc = rules->doc, .path = options->path, .layout = rules->layout};
+    Checker checker = {
+        .workspace = workspace,
+        .arena = arena,
+        .diags = workspace->diags,
+        .options = options,
+        .rules = rules,
+        .program = program,
+        .meanings = NEW_ARRAY(arena, Meaning, rules->symbol_count),
+        .unknown = type_enum(arena, "anything", unknown_label, 1),
+        .set_used = NEW_ARRAY(arena, bool, options->set.count),
+    };
+
+    name_labels(&checker);
+    gather_tag_lines(&checker);
+    FOR_EACH(symbol, rules->symbols) check_symbol(&checker, *symbol);
+    warn_of_idle_tags(&checker);
+    report_unused_trials(&checker);
+    if (options->examples)
+        FOR_EACH(example, rules->examples) check_example(&checker, *example);
+    if (options->expression) check_bare_expression(&checker, options->expression);
+    check_asked(&checker);
+
+    if (workspace->diags->error_count) return (Compiled){0};
+    program->hash = hash_rules(workspace, options);
+    return (Compiled){rules, program};
+}

@@ -1,0 +1,237 @@
+/* literals.c: lists, sets and dice as they are written. */
+#include "compiler/check/body.h"
+
+#include "runtime/core/set.h"
+#include <string.h>
+
+/* ---- Sets ---- */
+
+bool is_valued_tag(const Body *body, const AstExpr *written) {
+    if (written->kind != AST_CALL || (written->left->kind != AST_NAME && written->left->kind != AST_TEXT)) return false;
+    const Type *tags = body->checker->program->tag_type;
+    int tag = tags->slots ? type_label_index(tags, label_fold(body->arena, written->left->name.text)) : -1;
+    return tag >= 0 && tags->slots[tag] >= 0 && written->arguments.count == 1;
+}
+
+const IrExpr *has_value(Body *body, const IrExpr *tag) {
+    const Type *type = type_set(body->workspace, tag->type);
+    void *valued = arena_alloc(body->arena, type->size);
+    for (int i = 0; i < tag->type->count; i++) {
+        if (tag->type->slots[i] >= 0) rulec_set_add(valued, i);
+    }
+    return node(body, IR_HAS, &type_bool, tag->span, ir_constant(body->arena, type, tag->span, valued), tag);
+}
+
+static const IrExpr *with(Body *body, const IrExpr *set, const IrExpr *member, const IrExpr *value, Span span) {
+    const Type *type = set->type;
+    if (set->kind != IR_CONSTANT || member->kind != IR_CONSTANT || (value && value->kind != IR_CONSTANT))
+        return shallow(body, ir_expr(body->arena, IR_WITH, type, span, set, member, value));
+    void *larger = arena_copy(body->arena, set->value, type->size);
+    rulec_set_put(type, larger, (int32_t)ir_scalar_value(member), value ? (int32_t)ir_scalar_value(value) : 0);
+    return ir_constant(body->arena, type, span, larger);
+}
+
+const IrExpr *set_with_value(Body *body, const IrExpr *set, const IrExpr *member, Span span) {
+    const Type *key = member->type;
+    if (key->slots && member->kind != IR_CONSTANT) {
+        set = share(body, set, "tags");
+        member = share(body, member, "tag");
+        IrStmt *fault = fault_if(body, has_value(body, member), span, RULEC_OUT_OF_RANGE, "the tag `{}` needs a value");
+        PUSH(body->arena, fault->operands, member);
+    } else if (key->slots && key->slots[ir_scalar_value(member)] >= 0) {
+        const char *name = key->labels[ir_scalar_value(member)];
+        diag_hint(fail(body, member->span, "the tag `%s` needs a value", name), "write it as in `%s(2)`", name);
+        return NULL;
+    }
+    return with(body, set, member, NULL, span);
+}
+
+const IrExpr *set_with(Body *body, const IrExpr *set, const AstExpr *written) {
+    const Type *key = set->type->key;
+    bool is_valued = key->slots && is_valued_tag(body, written);
+    const AstExpr *given = is_valued ? written->arguments.items[0].value : written;
+    Staged pair[] = {{.value = set}, stage_as(body, given, is_valued ? &type_int : key, "the member")};
+    if (!commit(body, pair, 2)) return NULL;
+    if (!is_valued) return set_with_value(body, pair[0].value, pair[1].value, written->span);
+    const AstExpr label = {AST_TEXT, written->left->span, .name = written->left->name};
+    return with(body, pair[0].value, lower(body, &label, key), pair[1].value, written->span);
+}
+
+static const IrExpr *lower_set(Body *body, const AstExpr *written, const Type *type) {
+    const IrExpr *set = zero(body, type, written->span);
+    bool good = true;
+    FOR_EACH(item, written->items) {
+        const IrExpr *larger = set_with(body, set, *item);
+        if (larger) set = larger;
+        good &= larger != NULL;
+    }
+    return good ? set : NULL;
+}
+
+/* ---- Lists ---- */
+
+bool holds_valued_tag(const Body *body, const AstExpr *written) {
+    FOR_EACH(item, written->items) {
+        if (is_valued_tag(body, *item) && !map_get(&body->checker->rules->functions, (*item)->left->name.text))
+            return true;
+    }
+    return false;
+}
+
+const IrExpr *lower_list(Body *body, const AstExpr *written, const Type *hint) {
+    hint = without_optional(hint);
+    Span span = written->span;
+    if (hint && hint->kind == RULEC_SET) return lower_set(body, written, hint);
+    if (holds_valued_tag(body, written))
+        return lower_set(body, written, type_set(body->workspace, body->checker->program->tag_type));
+    int count = written->items.count;
+    bool is_per = hint && hint->kind == RULEC_PER;
+    if (is_per && count != hint->key->count) {
+        diag_hint(fail(body, span, "a `%s` has %d items, not %d", hint->name, hint->key->count, count),
+                  "give one for each `%s`, in order", hint->key->name);
+        return NULL;
+    }
+
+    Alike alike = {written->items.items, count, hint && (is_per || type_is_list(hint)) ? hint->item : NULL, NULL};
+    Staged *staged = stage_alike(body, alike);
+    const Type *item = agree(body, alike, staged, "items");
+    if (!item) return NULL;
+    if (item->kind == RULEC_MAP || item->kind == RULEC_EDGES)
+        return mismatch(body, written->items.items[0], staged[0].value, "something that a list can hold");
+    convert_staged(body, staged, count, item);
+    commit(body, staged, count);
+
+    if (type_owns_items(item)) {
+        const IrExpr *list = temporary(body, "items", type_list(body->workspace, item), span);
+        emit(body, IR_CLEAR, span, list, NULL);
+        for (int i = 0; i < count; i++) emit(body, IR_PUSH, span, list, staged[i].value);
+        return list;
+    }
+    const IrExpr **items = NEW_ARRAY(body->arena, const IrExpr *, count);
+    for (int i = 0; i < count; i++) items[i] = staged[i].value;
+    const Type *type =
+        is_per ? type_per(body->workspace, hint->key, item) : type_bounded(body->workspace, item, count ? count : 1);
+    if (type->size <= LARGEST_VALUE) return make(body, type, span, items, count);
+    fail(body, span, "this list would take %zu bytes, past the limit of 1 MB for one value", type->size);
+    return NULL;
+}
+
+/* ---- Dice ---- */
+
+static bool is_die_of(const Body *body, const AstExpr *written) {
+    return written->kind == AST_CALL && written->left->kind == AST_NAME && strcmp(written->left->name.text, "d") == 0 &&
+           written->arguments.count == 1 && !map_get(&body->checker->rules->functions, "d");
+}
+
+static bool is_sum(const AstExpr *written) {
+    return written->kind == AST_BINARY && (written->op == OP_ADD || written->op == OP_SUBTRACT);
+}
+
+bool is_dice_data(const Body *body, const AstExpr *written) {
+    if (written->kind == AST_UNARY) return written->op == OP_NEGATE;
+    return written->kind == AST_DICE || written->kind == AST_INT || is_sum(written) || is_die_of(body, written);
+}
+
+/* A copy of a dice value with one of its fields changed. */
+static const IrExpr *with_field(Body *body, const IrExpr *dice, int field, const IrExpr *value, Span span) {
+    if (dice->kind == IR_CONSTANT && value->kind == IR_CONSTANT) {
+        char *changed = arena_copy(body->arena, dice->value, sizeof(rulec_dice));
+        memcpy(changed + type_dice.fields[field].offset, value->value, sizeof(int32_t));
+        return ir_constant(body->arena, &type_dice, span, changed);
+    }
+    const IrExpr *copy = spill(body, dice, "dice");
+    assign(body, field_of(body, copy, field, span), value);
+    return copy;
+}
+
+enum { DICE_SIDES = 1, DICE_BONUS = 2 };
+
+static bool has_roll(const Body *body, const AstExpr *written) {
+    while (is_sum(written) && !has_roll(body, written->right)) written = written->left;
+    return is_sum(written) || written->kind == AST_DICE || is_die_of(body, written);
+}
+
+/* One side of a sum of dice: notation, a `dice` value, or an int. */
+static const IrExpr *lower_term(Body *body, const IrExpr **earlier, const AstExpr *written) {
+    const Type *hint = has_roll(body, written) || is_sum(written) ? &type_dice : NULL;
+    const IrExpr *term = earlier ? lower_after(body, earlier, written, hint) : lower(body, written, hint);
+    return !term || term->type == &type_dice ? term : convert_written(body, written, term, &type_int, "the bonus");
+}
+
+static const IrExpr *lower_dice_sum(Body *body, const AstExpr *written) {
+    Span span = written->span;
+    const IrExpr *left = lower_term(body, NULL, written->left);
+    bool is_bonus = left && left->type == &type_dice && (has_roll(body, written->left) || !is_sum(written->left));
+    const IrExpr *right = is_bonus && !has_roll(body, written->right) ? lower_after(body, &left, written->right, NULL)
+                                                                      : lower_term(body, &left, written->right);
+    if (!left || !right) return NULL;
+    if (right->type == &type_dice && !is_bonus && left->type == &type_dice)
+        left = field_of(body, left, DICE_BONUS, span);
+    if (right->type == &type_dice && (is_bonus || written->op == OP_SUBTRACT)) {
+        diag_hint(fail(body, written->right->span, "a `dice` value is at most one roll and a bonus"),
+                  "keep the other roll in a field of its own");
+        return NULL;
+    }
+    if (right->type != &type_dice && !(right = convert_written(body, written->right, right, &type_int, "the bonus")))
+        return NULL;
+
+    IrExprKind kind = written->op == OP_ADD ? IR_ADD : IR_SUBTRACT;
+    const IrExpr *dice = zero(body, &type_dice, span);
+    if (left->type == &type_dice) left = field_of(body, dice = share(body, left, "dice"), DICE_BONUS, span);
+    if (right->type == &type_dice) right = field_of(body, dice = share(body, right, "dice"), DICE_BONUS, span);
+    return with_field(body, dice, DICE_BONUS, arithmetic(body, kind, left, right, span), span);
+}
+
+const IrExpr *lower_dice_value(Body *body, const AstExpr *written) {
+    static const rulec_dice one_die = {.count = 1, .sides = 1};
+    Span span = written->span;
+    if (is_sum(written)) return lower_dice_sum(body, written);
+    if (is_die_of(body, written)) {
+        const IrExpr *sides = lower_as(body, written->arguments.items[0].value,
+                                       type_range(body->workspace, 1, MOST_SIDES), "a die's sides");
+        return sides ? with_field(body, ir_constant(body->arena, &type_dice, span, &one_die), DICE_SIDES, sides, span)
+                     : NULL;
+    }
+    if (written->kind != AST_DICE) {
+        const IrExpr *bonus = lower_as(body, written, &type_int, "the bonus");
+        return bonus ? with_field(body, zero(body, &type_dice, span), DICE_BONUS, bonus, span) : NULL;
+    }
+    int sides = written->dice.sides;
+    if (sides == 66 || sides == 666) {
+        Diag *diag = diag_warning(body->checker->diags, span, "`%s` rolls dice of %d sides", written->name.text, sides);
+        diag_hint(diag, "for six-sided dice read as digits, write `%s10 * d6 + d6`; for %d sides, write `d(%d)`",
+                  sides == 666 ? "100 * d6 + " : "", sides, sides);
+    }
+    return ir_constant(body->arena, &type_dice, span, &written->dice);
+}
+
+static Bounds bounds_of_roll(const rulec_dice *dice) {
+    int64_t kept = dice->count - (dice->dropped < 0 ? -dice->dropped : dice->dropped);
+    int64_t low = (dice->fudge ? -kept : kept) + dice->bonus,
+            high = kept * (dice->fudge ? 1 : dice->sides) + dice->bonus;
+    if (high > INT32_MAX || (dice->explodes && kept)) high = INT32_MAX;
+    if (low < INT32_MIN) low = INT32_MIN;
+    return (Bounds){low < high ? low : high, high, true};
+}
+
+static const IrExpr *roll(Body *body, IrStmtKind kind, const IrExpr *operand, Bounds bounds, Span span) {
+    if (!may_roll(body, span, "roll dice")) return NULL;
+    const IrExpr *total =
+        temporary(body, "roll", type_range(body->workspace, (int32_t)bounds.low, (int32_t)bounds.high), span);
+    facts_of(body, total)->likely = bounds;
+    emit(body, kind, span, total, operand);
+    body->function->rolls = true;
+    return total;
+}
+
+const IrExpr *roll_dice(Body *body, const IrExpr *dice, Span span) {
+    if (!dice) return NULL;
+    return roll(body, IR_ROLL, dice,
+                dice->kind == IR_CONSTANT ? bounds_of_roll(dice->value) : bounds_of_type(&type_int), span);
+}
+
+const IrExpr *roll_die(Body *body, const IrExpr *sides, Span span) {
+    if (!sides) return NULL;
+    int64_t most = proven_bounds(body, sides).high;
+    return roll(body, IR_DIE, sides, (Bounds){1, most < 1 ? 1 : most, true}, span);
+}
