@@ -1,0 +1,14 @@
+/* emit_doc.h: a ruleset's player aids: its rosters, tables, modifiers, tags and formulas, fit to print. */
+#ifndef COMPILER_EMIT_DOC_EMIT_DOC_H
+#define COMPILER_EMIT_DOC_EMIT_DOC_H
+
+#include "compiler/base/output.h"
+#include "compiler/check/compile.h"
+
+/* How each of the files ends, before the name of the ruleset. */
+#define DOC_FOOTER "Made by rulec from the rules of"
+
+/* Adds RULESET.html and RULESET.md. Figures come from the program, and conditions and comments from the rules. */
+void emit_doc(Compiled compiled, Outputs *outputs);
+
+#endif
