@@ -3,23 +3,21 @@
 #define COMPILER_COMMANDS_COMMAND_H
 
 #include "compiler/check/compile.h"
+#include "runtime/cli/console.h"
+#include "runtime/cli/options.h"
 
-enum { EXIT_FAULT = 1, EXIT_MISUSE = 2 };
+enum { EXIT_FAULT = RULEC_EXIT_FAULT, EXIT_MISUSE = RULEC_EXIT_MISUSE };
 
 typedef struct {
     const char *name, *usage, *summary;
+    bool compiles; /* So it takes `--set` and `--with`. */
     Workspace *workspace;
+    rulec_job *job;
     CompileOptions options; /* With each `--set` and `--with`; the command sets the rest. */
-    Texts words;            /* All else that follows the command's name. */
+    rulec_words words;      /* All else that follows the command's name. */
 } Command;
 
-/* `{"-o", "DIR", "where to write", .value = &folder, .needed = true}` or `{"--quiet", NULL, "...", .flag = &quiet}` */
-typedef struct {
-    const char *name, *value_name, *help;
-    const char **value;
-    bool *flag;
-    bool needed;
-} Option;
+typedef rulec_option Option;
 
 /* Reads `options` and the command's one operand, usually `&command->options.path`. It answers `--help` and reports
  * misuse itself; then it gives false, and the command should return `*status`. */
@@ -30,12 +28,25 @@ Compiled command_compile(Command *command);
 
 /* Reports a misuse of the command line, and gives EXIT_MISUSE. */
 __attribute__((format(printf, 2, 3))) int command_misuse(const Command *command, const char *format, ...);
+/* Reports why the command's job failed, and gives the exit status for that. */
+int command_failure(const Command *command);
+/* Prints the command's help, given the lines about its own options. */
+void command_help(const Command *command, const char *options);
+/* The lines about `--set` and `--with`. */
+void command_say_settings(rulec_buffer *out);
 
 /* Each runs on the deep stack and gives an exit status. After it, `main` prints any diagnostics that are left,
  * reports a failed write to standard output, and frees the workspace. */
 int command_check(Command *command);
 int command_test(Command *command);
 int command_build(Command *command);
+int command_run(Command *command);
+int command_odds(Command *command);
+int command_sim(Command *command);
+int command_merge(Command *command);
+int command_diff(Command *command);
+int command_describe(Command *command);
+int command_serve(Command *command);
 int command_doc(Command *command);
 int command_new(Command *command);
 

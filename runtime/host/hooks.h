@@ -3,27 +3,39 @@
 #ifndef RULEC_HOST_HOOKS_H
 #define RULEC_HOST_HOOKS_H
 
-#include "runtime/rulec_host.h"
+#include "runtime/host/job.h"
+#include "runtime/text/read.h"
 
-/* An expression over an outcome, and the name of its column. */
-typedef struct rulec_asked {
-    const char *name, *expression;
-} rulec_asked;
+/* A change to the rules, for which they are compiled again. */
+typedef struct rulec_variant {
+    const char *entry;
+    rulec_words expressions; /* If there are any, the entry's result is a record of these, over its outcome. */
+    rulec_words settings;    /* Each as for `--set`. */
+} rulec_variant;
 
+/* Those that take a job report a failure to it, and give NULL. */
 typedef struct rulec_hooks {
-    /* Reads a value with Unicode labels, and boards from workbooks and Tiled maps. */
-    bool (*read_value)(const rulec_host *host, const char *text, const rulec_type *type, void *value,
-                       rulec_fault *fault);
-    /* As `rulec_odds`, with fractions if `exact`. */
-    rulec_status (*solve)(const rulec_host *host, const rulec_question *question, bool exact, rulec_distribution *odds,
-                          rulec_fault *fault);
-    /* The same rules compiled to machine code, for `sim`; or `host` itself where there is no C compiler. */
-    const rulec_host *(*compiled)(const rulec_host *host);
-    /* The same rules, but with `entry` giving a record of what is asked. NULL, with a fault, on a mistake. */
-    const rulec_host *(*ask)(const rulec_host *host, const char *entry, const rulec_asked *asked, int count,
-                             rulec_fault *fault);
-    /* Prints a fault with the line of the rules that it names. */
-    void (*show_fault)(const rulec_host *host, const rulec_fault *fault);
+    /* A reader that folds all of Unicode, and knows workbooks and Tiled maps. */
+    rulec_reader (*reader)(const rulec_host *host);
+    /* Whether `--set` could take this name. */
+    bool (*is_setting)(const rulec_host *host, const char *name);
+    /* The variant lasts until `release`, which the end of the job calls. */
+    const rulec_host *(*vary)(rulec_job *job, const rulec_variant *variant);
+    void (*release)(rulec_job *job);
+    /* The solver's program, which is made when first wanted. */
+    const rulec_odds_program *(*odds)(const rulec_host *host);
+    /* The same rules as machine code, or as they are if there is no C compiler. */
+    const rulec_ruleset *(*native)(const rulec_host *host);
+
+    /* As `rulec_odds`, but with fractions. */
+    rulec_status (*solve_exactly)(const rulec_odds_program *program, const rulec_question *question,
+                                  rulec_distribution *odds, rulec_fault *fault);
+    /* The sum of the fractions, each times its weight if there are `weights`, over `divisor` if there is one. */
+    const char *(*add_exactly)(rulec_job *job, const char *const *fractions, const rulec_number *weights, size_t count,
+                               const char *divisor);
+
+    /* Prints why a job failed, with the line of the rules that it names. False if it has no such line to show. */
+    bool (*show_failure)(const rulec_job *job);
 } rulec_hooks;
 
 #endif

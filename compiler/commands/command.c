@@ -1,0 +1,58 @@
+#include "compiler/commands/command.h"
+
+#include <string.h>
+
+int command_failure(const Command *command) {
+    if (command->job->misused) rulec_hint(command->job, "usage: rulec %s %s", command->name, command->usage);
+    return rulec_show_failure(command->job, "rulec");
+}
+
+int command_misuse(const Command *command, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    rulec_misuse(command->job, "%s", arena_vprintf(command->workspace->arena, format, args));
+    va_end(args);
+    return command_failure(command);
+}
+
+void command_say_settings(rulec_buffer *out) {
+    static const Option settings[] = {
+        {"--set", "NAME=VALUE", .help = "try a constant, or a roster's figure such as spear_levy.shock, with no edit"},
+        {"--with", "FILE", .help = "lay these rules over the game's own"},
+    };
+    rulec_put(out, "\nTo change the rules (each may be repeated):\n");
+    rulec_say_options(out, (rulec_options){settings, COUNT_OF(settings)});
+}
+
+void command_help(const Command *command, const char *options) {
+    rulec_buffer out = {.job = command->job};
+    rulec_say(&out, "Usage: rulec %s %s\n%s\n", command->name, command->usage, command->summary);
+    if (*options) rulec_say(&out, "\nOptions:\n%s", options);
+    if (command->compiles) command_say_settings(&out);
+    rulec_write_text(stdout, rulec_said(&out));
+}
+
+bool command_parse(const Command *command, const Option *options, int option_count, const char **operand, int *status) {
+    rulec_job *job = command->job;
+    rulec_options table = {options, option_count};
+    rulec_words operands = {0};
+    bool help = false;
+    if (rulec_read_options(job, table, command->words, &operands, &help) && help) {
+        rulec_buffer lines = {.job = job};
+        rulec_say_options(&lines, table);
+        command_help(command, rulec_said(&lines));
+        *status = 0;
+        return false;
+    }
+    if (!operands.count) rulec_misuse(job, "the %.*s is missing", (int)strcspn(command->usage, " "), command->usage);
+    if (operands.count > 1) rulec_misuse(job, "`%s` is one word too many", operands.items[1]);
+    if (operands.count == 1) *operand = operands.items[0];
+    *status = job->failed ? command_failure(command) : 0;
+    return !job->failed;
+}
+
+Compiled command_compile(Command *command) {
+    Compiled compiled = compile(command->workspace, &command->options);
+    diags_print(command->workspace->diags, stderr);
+    return compiled;
+}

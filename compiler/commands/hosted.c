@@ -1,0 +1,57 @@
+/* hosted.c: the commands that rulec shares with a shipped program. Here they get their rules; the host does the rest.
+ */
+#include "compiler/commands/command.h"
+#include "compiler/commands/hosting.h"
+#include "runtime/cli/line.h"
+#include <string.h>
+#include <unistd.h>
+
+static const char expression_name[] = "expression";
+
+static bool is_name(const char *word) { return *word && !word[rulec_name_length(word)]; }
+
+static bool looks_like_file(const char *word) {
+    size_t length = strlen(word);
+    return (length > 6 && strcmp(word + length - 6, ".rules") == 0) || access(word, F_OK) == 0;
+}
+
+/* Takes the file off the operands. An expression, alone or in the place of NAME, becomes a formula. */
+static void take_rules(Command *command, rulec_line *line) {
+    rulec_words *operands = &line->operands;
+    bool calls = line->verb <= RULEC_SIM;
+    if (!calls || operands->count > 1 || looks_like_file(operands->items[0])) {
+        command->options.path = *operands->items++;
+        operands->count--;
+    }
+    line->start =
+        rulec_print(command->job, "rulec %s %s", command->name, command->options.path ? command->options.path : "");
+    if (!calls || operands->count != 1) return;
+    const char *word = operands->items[0], *equals = word + strcspn(word, "=(<>!");
+    bool is_argument = equals[0] == '=' && equals[1] != '=';
+    if (command->options.path && (is_name(word) || is_argument)) return;
+    command->options.expression = line->request.title = word;
+    operands->items[0] = expression_name;
+}
+
+static int obey(Command *command, rulec_verb verb) {
+    rulec_job *job = command->job;
+    rulec_line line = {.verb = verb, .program = "rulec", .has_compiler = true};
+    if (!rulec_read_command_line(job, command->words, &line)) return command_failure(command);
+    if (!line.operands.count && !line.help) return command_misuse(command, "the FILE is missing");
+    if (!line.operands.count) {
+        command_help(command, rulec_said(&line.option_help));
+        return 0;
+    }
+    take_rules(command, &line);
+    if (line.help) command_say_settings(&line.option_help);
+    Compiled compiled = command_compile(command);
+    if (!compiled.program) return EXIT_FAULT;
+    job->host = host_rules(command->workspace, &command->options, compiled);
+    return rulec_obey(job, &line);
+}
+
+int command_run(Command *command) { return obey(command, RULEC_RUN); }
+int command_odds(Command *command) { return obey(command, RULEC_ODDS); }
+int command_sim(Command *command) { return obey(command, RULEC_SIM); }
+int command_describe(Command *command) { return obey(command, RULEC_DESCRIBE); }
+int command_serve(Command *command) { return obey(command, RULEC_SERVE); }

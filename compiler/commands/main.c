@@ -1,0 +1,127 @@
+/* main.c: finds the command, and gives it a workspace and a deep stack. */
+#include "compiler/base/embedded.h"
+#include "compiler/base/stack.h"
+#include "compiler/commands/command.h"
+#include "runtime/cli/columns.h"
+#include "runtime/cli/help.h"
+#include <string.h>
+
+#pragma weak command_build
+#pragma weak command_doc
+#pragma weak command_new
+#pragma weak command_diff
+#pragma weak command_merge
+
+typedef struct {
+    const char *name, *usage, *summary;
+    int (*run)(Command *command);
+    bool compiles;
+} Known;
+
+static const char calling[] = "FILE NAME [ARG=VALUE]...";
+
+static int list_commands(Known *known) {
+    const Known all[] = {
+        {"new", "NAME", "Write a small working game to edit.", command_new, false},
+        {"check", "FILE", "Report every error and warning.", command_check, true},
+        {"test", "FILE", "Run the file's examples.", command_test, true},
+        {"run", calling, rulec_verb_summary(RULEC_RUN), command_run, true},
+        {"odds", calling, rulec_verb_summary(RULEC_ODDS), command_odds, true},
+        {"sim", "FILE NAME [ARG=VALUE]... -n TRIALS", rulec_verb_summary(RULEC_SIM), command_sim, true},
+        {"merge", "SHARD...", rulec_verb_summary(RULEC_MERGE), command_merge, false},
+        {"diff", "OLD NEW NAME [ARG=VALUE]...", rulec_verb_summary(RULEC_DIFF), command_diff, true},
+        {"doc", "FILE -o DIR", "Write the player-aid charts, as HTML and Markdown.", command_doc, true},
+        {"build", "FILE -o DIR", "Write a C library, a program and CSV tables.", command_build, true},
+        {"describe", "FILE [NAME]", rulec_verb_summary(RULEC_DESCRIBE), command_describe, true},
+        {"serve", "FILE", rulec_verb_summary(RULEC_SERVE), command_serve, true},
+    };
+    memcpy(known, all, sizeof all);
+    return COUNT_OF(all);
+}
+
+static void print_overview(rulec_job *job, const Known *known, int count, FILE *stream) {
+    rulec_buffer out = {.job = job};
+    rulec_words cells = {0};
+    for (int i = 0; i < count; i++) {
+        rulec_add_word(job, &cells, rulec_print(job, "rulec %s %s", known[i].name, known[i].usage));
+        rulec_add_word(job, &cells, known[i].summary);
+    }
+    rulec_put(&out,
+              "rulec compiles the rules of a tabletop wargame, rolls them, and works out their odds.\n\nUsage:\n");
+    rulec_say_columns(&out, cells, "ll");
+    rulec_put(&out,
+              "\nNAME is any resolver, formula, modifier or table. An expression needs no file: rulec odds \"4d6kh3\"\n"
+              "`rulec COMMAND --help` gives a command's options, and `rulec run FILE NAME --help` the arguments.\n");
+    rulec_write_text(stream, rulec_said(&out));
+}
+
+/* Whether `words` has this option at `*place`. If so it takes the value too. */
+static bool take_setting(Command *command, rulec_words words, int *place, const char *name, Texts *values) {
+    const char *word = words.items[*place];
+    size_t length = strlen(name);
+    if (strncmp(word, name, length) != 0 || (word[length] && word[length] != '=')) return false;
+    if (!word[length] && *place + 1 == words.count)
+        rulec_misuse(command->job, "`%s` must be followed by its value", name);
+    else
+        PUSH(command->workspace->arena, *values, word[length] ? word + length + 1 : words.items[++*place]);
+    return true;
+}
+
+static int start_command(const Known *known, rulec_job *job, rulec_words words) {
+    Command command = {known->name, known->usage, known->summary, known->compiles, workspace_new(), .job = job};
+    bool settles = known->compiles;
+    for (int i = 0; i < words.count; i++) {
+        if (strcmp(words.items[i], "--") == 0) settles = false;
+        if (settles && take_setting(&command, words, &i, "--set", &command.options.set)) continue;
+        if (settles && take_setting(&command, words, &i, "--with", &command.options.with)) continue;
+        rulec_add_word(job, &command.words, words.items[i]);
+    }
+    FOR_EACH(setting, command.options.set) {
+        if (!strchr(*setting, '=')) rulec_misuse(job, "`--set` takes NAME=VALUE, not `%s`", *setting);
+    }
+    int status = job->failed ? command_failure(&command) : known->run(&command);
+    diags_print(command.workspace->diags, stderr);
+    rulec_job_end(job);
+    workspace_free(command.workspace);
+    return status;
+}
+
+static int dispatch(rulec_job *job, rulec_words words) {
+    Known known[16];
+    int count = list_commands(known);
+    const char *first = words.count ? words.items[0] : "";
+    bool help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    if (strcmp(first, "--version") == 0) {
+        printf("rulec %s\n", compiler_version);
+        return 0;
+    }
+    if (words.count <= help) {
+        print_overview(job, known, count, help ? stdout : stderr);
+        return help ? 0 : EXIT_MISUSE;
+    }
+    const char *name = words.items[help];
+    rulec_words rest = {0}, names = {0};
+    if (help) rulec_add_word(job, &rest, "--help");
+    for (int i = 1 + help; i < words.count; i++) rulec_add_word(job, &rest, words.items[i]);
+    for (int i = 0; i < count; i++) {
+        if (strcmp(known[i].name, name) == 0 && known[i].run) return start_command(&known[i], job, rest);
+        rulec_add_word(job, &names, known[i].name);
+    }
+    rulec_misuse(job, "there is no command `%s`", name);
+    if (strstr(name, ".rules")) rulec_hint(job, "say what to do with the file first, as in `rulec check %s`", name);
+    rulec_hint_among(job, name, names, "the commands are");
+    return rulec_show_failure(job, "rulec");
+}
+
+static int work(void *words) {
+    rulec_job job = {0};
+    int status = dispatch(&job, *(rulec_words *)words);
+    rulec_job_end(&job);
+    return rulec_console_end("rulec", status);
+}
+
+int main(int argc, char **argv) {
+    rulec_words words = {(const char **)argv + 1, argc > 0 ? argc - 1 : 0};
+    rulec_console_start();
+    return with_deep_stack(work, &words);
+}

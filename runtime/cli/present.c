@@ -1,0 +1,126 @@
+#include "runtime/cli/present.h"
+
+#include "runtime/cli/console.h"
+#include "runtime/cli/line.h"
+#include "runtime/host/show.h"
+#include "runtime/text/csv.h"
+#include <string.h>
+
+#pragma weak rulec_say_plot
+
+/* ---- CSV ---- */
+
+void rulec_csv_text(rulec_buffer *out, const char *text, bool is_bare) {
+    char *cell = rulec_make_room(out, RULEC_CSV_ROOM(strlen(text)));
+    if (cell && *text) out->length += rulec_csv_cell(text, is_bare, cell);
+    rulec_put(out, ",");
+}
+
+void rulec_csv_double(rulec_buffer *out, double value) {
+    rulec_say_double(out, value);
+    rulec_put(out, ",");
+}
+
+void rulec_csv_end_line(rulec_buffer *out) {
+    if (out->length) out->bytes[out->length - 1] = '\n';
+}
+
+bool rulec_write_csv(rulec_buffer *csv) {
+    if (!csv->job->failed && rulec_csv_needs_bom(rulec_said(csv), csv->length)) fputs(RULEC_CSV_BOM, stdout);
+    return rulec_write_data(csv);
+}
+
+static void csv_level(rulec_buffer *out, const rulec_level *level) {
+    rulec_csv_text(out, level->is_nothing ? "" : level->text, level->is_bare);
+}
+
+static void csv_estimate(rulec_buffer *out, const rulec_report *report, rulec_estimate estimate) {
+    if (estimate.exact)
+        rulec_say(out, "%s,", estimate.exact);
+    else
+        rulec_csv_double(out, estimate.value);
+    if (!report->trials) return;
+    rulec_csv_double(out, estimate.low);
+    rulec_csv_double(out, estimate.high);
+}
+
+static void csv_header(rulec_buffer *out, const rulec_report *report) {
+    static const char *const figures[] = {"mean", "low", "high"};
+    for (int32_t i = 0; i < report->sweep_count; i++) rulec_csv_text(out, report->sweeps[i].name, false);
+    for (int32_t i = 0; i < report->column_count; i++) {
+        const char *name = report->columns[i].name;
+        if (!report->mean) rulec_csv_text(out, name, false);
+        for (int j = 0; report->mean && j < (report->trials ? 3 : 1); j++)
+            rulec_csv_text(
+                out, report->column_count > 1 ? rulec_print(out->job, "%s %s", name, figures[j]) : figures[j], false);
+    }
+    if (!report->mean) rulec_put(out, report->trials ? "count,probability,low,high," : "probability,");
+    rulec_csv_end_line(out);
+}
+
+void rulec_say_csv(rulec_buffer *out, const rulec_report *report) {
+    csv_header(out, report);
+    for (size_t place = 0; place < report->case_count; place++) {
+        const rulec_case *answer = &report->cases[place];
+        for (size_t row = 0; row < answer->row_count && (row == 0 || !report->mean); row++) {
+            for (int32_t i = 0; i < report->sweep_count; i++) csv_level(out, rulec_swept(report, place, i));
+            for (int32_t i = 0; i < report->column_count; i++) {
+                if (report->mean)
+                    csv_estimate(out, report, rulec_mean(report, answer, i));
+                else
+                    csv_level(out, rulec_row_level(report, answer, row, i));
+            }
+            const char *fraction = answer->fractions ? answer->fractions[row] : NULL;
+            if (!report->mean && answer->counts) rulec_say(out, "%" PRIu64 ",", answer->counts[row]);
+            if (!report->mean) csv_estimate(out, report, rulec_chance(answer, answer->probabilities[row], fraction));
+            rulec_csv_end_line(out);
+        }
+    }
+}
+
+/* ---- What the figures leave out ---- */
+
+static void say_remarks(rulec_buffer *out, const char *program, const rulec_report *report) {
+    size_t gaps = 0, first_gap = 0;
+    uint64_t trials = 0;
+    double left_out = 0;
+    for (size_t place = report->case_count; place-- > 0;) {
+        const rulec_case *answer = &report->cases[place];
+        trials += answer->trials;
+        if (answer->left_out > left_out) left_out = answer->left_out;
+        if (answer->row_count || (report->stopped && !answer->refusal)) continue;
+        gaps++;
+        first_gap = place;
+    }
+    if (left_out > 0)
+        rulec_say(out, "%s: note: the outcomes have no end; those left out have a chance of %.1e in all\n", program,
+                  left_out);
+    if (report->stopped)
+        rulec_say(out, "%s: note: stopped after %s trials\n", program, rulec_show_count(out->job, trials));
+    if (!gaps || !report->sweep_count) return;
+    const char *why = report->cases[first_gap].refusal;
+    rulec_say(out, "%s: warning: %s of %s cases %s no answer; with %s: %s\n", program, rulec_show_count(out->job, gaps),
+              rulec_show_count(out->job, report->case_count), gaps == 1 ? "has" : "have",
+              rulec_case_name(out->job, report, first_gap), why ? why : "the condition never holds");
+}
+
+bool rulec_present(rulec_job *job, const rulec_line *line, rulec_report *report) {
+    rulec_buffer out = {.job = job}, plot = {.job = job}, remarks = {.job = job};
+    if ((!line->csv || report->mean || line->plot) && !rulec_summarise(job, report)) return false;
+    if (line->plot && (!rulec_say_plot(&plot, report) || !rulec_write_file(line->plot, &plot))) return false;
+    if (line->csv) {
+        rulec_say_csv(&out, report);
+        rulec_write_csv(&out);
+    } else if (line->json) {
+        rulec_put(&out, "{");
+        rulec_report_members(&out, report);
+        rulec_put(&out, "}\n");
+        rulec_write_data(&out);
+    } else {
+        rulec_say_charts(&out, report);
+        if (!job->failed) rulec_write_text(stdout, rulec_said(&out));
+    }
+    say_remarks(&remarks, line->program, report);
+    rulec_write_text(stderr, rulec_said(&remarks));
+    return !job->failed;
+}
