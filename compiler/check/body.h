@@ -65,54 +65,55 @@ typedef struct {
 /* ---- build.c: making IR ---- */
 
 void body_begin(Body *body, Checker *checker, const char *name, Span span);
-__attribute__((format(printf, 3, 4))) Diag *fail(Body *body, Span span, const char *format, ...);
+__attribute__((format(printf, 3, 4))) Diag *body_fail(Body *body, Span span, const char *format, ...);
 /* Gives NULL, for an error that was reported elsewhere. */
-const IrExpr *give_up(Body *body);
+const IrExpr *body_give_up(Body *body);
 
-const IrExpr *node(Body *body, IrExprKind kind, const Type *type, Span span, const IrExpr *a, const IrExpr *b);
+const IrExpr *body_node(Body *body, IrExprKind kind, const Type *type, Span span, const IrExpr *a, const IrExpr *b);
 /* Keeps a node that the caller made within the limit of depth. */
-const IrExpr *shallow(Body *body, const IrExpr *expr);
-const IrExpr *whole(Body *body, Span span, int64_t value);
-const IrExpr *truth(Body *body, Span span, bool value);
+const IrExpr *body_shallow(Body *body, const IrExpr *expr);
+const IrExpr *body_whole(Body *body, Span span, int64_t value);
+const IrExpr *body_truth(Body *body, Span span, bool value);
 /* The constant whose bytes are all zero, or for a number 0/1: false, nothing, an empty set or list. */
-const IrExpr *zero(Body *body, const Type *type, Span span);
-const IrExpr *negation(Body *body, const IrExpr *condition);
+const IrExpr *body_zero(Body *body, const Type *type, Span span);
+const IrExpr *body_negation(Body *body, const IrExpr *condition);
 const IrExpr *field_of(Body *body, const IrExpr *record, int index, Span span);
 const IrExpr *item_of(Body *body, const IrExpr *items, const IrExpr *index, Span span);
 const IrExpr *size_of(Body *body, const IrExpr *items, Span span);
-const IrExpr *make(Body *body, const Type *type, Span span, const IrExpr *const *parts, int count);
+const IrExpr *body_make(Body *body, const Type *type, Span span, const IrExpr *const *parts, int count);
 const IrExpr *select_between(Body *body, const IrExpr *condition, const IrExpr *yes, const IrExpr *no,
                              const Type *type);
 /* An unchecked change of kind, as IR_CONVERT. */
-const IrExpr *recast(Body *body, const IrExpr *value, const Type *type);
+const IrExpr *body_recast(Body *body, const IrExpr *value, const Type *type);
 
-IrStmt *statement(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a, const IrExpr *b);
-IrStmt *emit(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a);
-void emit_block(Body *body, IrBlock block);
-void assign(Body *body, const IrExpr *place, const IrExpr *value);
+IrStmt *body_statement(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a, const IrExpr *b);
+IrStmt *body_emit(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a);
+void body_emit_block(Body *body, IrBlock block);
+void body_assign(Body *body, const IrExpr *place, const IrExpr *value);
 /* Makes `block` the current one, and gives the one that was, for the caller to put back in `body->block`. */
-IrBlock *enter(Body *body, IrBlock *block);
+IrBlock *body_enter(Body *body, IrBlock *block);
 /* Emits an `if`, and enters its body. */
-IrBlock *enter_if(Body *body, const IrExpr *condition);
+IrBlock *body_enter_if(Body *body, const IrExpr *condition);
 /* Emits a fault for when `condition` holds. The caller adds the message's values. */
 IrStmt *fault_if(Body *body, const IrExpr *condition, Span span, rulec_status status, const char *message);
-void trace(Body *body, rulec_event_kind event, Span span, const char *text, const IrExpr *const *values, int count);
+void body_trace(Body *body, rulec_event_kind event, Span span, const char *text, const IrExpr *const *values,
+                int count);
 /* For coverage: notes that this was reached. */
-__attribute__((format(printf, 3, 4))) void mark(Body *body, Span span, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void body_mark(Body *body, Span span, const char *format, ...);
 
-const IrExpr *temporary(Body *body, const char *name, const Type *type, Span span);
+const IrExpr *body_temporary(Body *body, const char *name, const Type *type, Span span);
 /* Evaluates a value now, into a new temporary. */
-const IrExpr *spill(Body *body, const IrExpr *value, const char *name);
+const IrExpr *body_spill(Body *body, const IrExpr *value, const char *name);
 /* A value that is cheap to read again, cannot fault, and stays as it is now. */
-const IrExpr *settle(Body *body, const IrExpr *value, const char *name);
+const IrExpr *body_settle(Body *body, const IrExpr *value, const char *name);
 /* Likewise, but only until a variable changes. */
-const IrExpr *share(Body *body, const IrExpr *value, const char *name);
+const IrExpr *body_share(Body *body, const IrExpr *value, const char *name);
 Facts *facts_of(const Body *body, const IrExpr *variable);
 
-Staged stage(Body *body, const AstExpr *written, const Type *hint);
-Staged stage_as(Body *body, const AstExpr *written, const Type *type, const char *holder);
+Staged body_stage(Body *body, const AstExpr *written, const Type *hint);
+Staged body_stage_as(Body *body, const AstExpr *written, const Type *type, const char *holder);
 /* Emits staged expressions in order, so that each keeps the value that it had in its turn. False if one failed. */
-bool commit(Body *body, Staged *staged, int count);
+bool body_commit(Body *body, Staged *staged, int count);
 /* Lowers what comes after a value that is not yet evaluated, and keeps that value as it was in its turn. */
 const IrExpr *lower_after(Body *body, const IrExpr **earlier, const AstExpr *written, const Type *hint);
 /* Whether dice may fall, or a choice be made, here. If not, it says so. */
@@ -128,14 +129,14 @@ typedef struct {
 Scope scope_begin(const Body *body);
 void scope_end(Body *body, Scope scope);
 /* Declares a variable and gives it as a place. With no type it only takes the name, and gives NULL. */
-const IrExpr *declare(Body *body, Name name, BindingKind kind, const Type *type);
+const IrExpr *body_declare(Body *body, Name name, BindingKind kind, const Type *type);
 /* Declares a variable that never changes, with a value. */
-const IrExpr *declare_as(Body *body, Name name, BindingKind kind, const IrExpr *value);
+const IrExpr *body_declare_as(Body *body, Name name, BindingKind kind, const IrExpr *value);
 const Binding *find_binding(const Body *body, const char *name);
 /* Takes it, until the scope ends, that a condition came out so. */
-void assume(Body *body, const AstExpr *condition, bool outcome);
+void body_assume(Body *body, const AstExpr *condition, bool outcome);
 /* `value`, as a plain T if it is an optional that tests have shown to be present. */
-const IrExpr *narrow(Body *body, const AstExpr *written, const IrExpr *value);
+const IrExpr *body_narrow(Body *body, const AstExpr *written, const IrExpr *value);
 /* Whether a test would make this optional plain. */
 bool can_narrow(Body *body, const AstExpr *written);
 
@@ -151,7 +152,7 @@ bool bounds_are_open(Bounds bounds);
 /* The least and greatest of `count` ints that lie `stride` bytes apart. */
 Bounds bounds_of_column(const void *first, size_t stride, int count);
 /* Records that a variable holds this value, or with `also` that it may. */
-void learn(Body *body, const IrExpr *variable, const IrExpr *value, bool also);
+void body_learn(Body *body, const IrExpr *variable, const IrExpr *value, bool also);
 /* A rule tests this value, so warnings no longer guess at it. */
 void forget_likely(Body *body, const IrExpr *value);
 
@@ -165,7 +166,7 @@ const Type *list_for(Body *body, const Type *item, int64_t most);
 const Type *common_type(Body *body, const Type *a, const Type *b);
 bool can_convert(const Body *body, const Type *from, const Type *to);
 /* Stores a value in a type, with what checks and clamps that takes. `holder` is what gets it, for messages. */
-const IrExpr *convert(Body *body, const IrExpr *value, const Type *type, const char *holder);
+const IrExpr *body_convert(Body *body, const IrExpr *value, const Type *type, const char *holder);
 /* The same, with an error at `written` that suggests how to mend it. */
 const IrExpr *convert_written(Body *body, const AstExpr *written, const IrExpr *value, const Type *type,
                               const char *holder);
@@ -179,14 +180,14 @@ const Type *without_optional(const Type *type);
 /* ---- mismatch.c ---- */
 
 /* A type in a sentence: "an `int`". */
-const char *describe(Body *body, const Type *type);
+const char *body_describe(Body *body, const Type *type);
 /* Reports that `wanted` ("a number") belongs where `written` stands, and gives NULL. */
-const IrExpr *mismatch(Body *body, const AstExpr *written, const IrExpr *value, const char *wanted);
+const IrExpr *body_mismatch(Body *body, const AstExpr *written, const IrExpr *value, const char *wanted);
 /* Likewise, with hints on how to get to the type wanted, which may be NULL. */
 const IrExpr *mismatch_of(Body *body, const AstExpr *written, const IrExpr *value, const Type *type,
                           const char *wanted);
 /* What was written, cut short if it is long. */
-const char *quote(Body *body, const AstExpr *written);
+const char *body_quote(Body *body, const AstExpr *written);
 /* False, after an error, for a type that holds a bare `nothing` or `[]`. */
 bool is_known(Body *body, const Type *type, Span span);
 
@@ -211,10 +212,10 @@ typedef struct {
 /* Those whose type is plain are lowered first, and guide the rest. */
 Staged *stage_alike(Body *body, Alike alike);
 /* The type that they share, or NULL after an error. `role` is what each is: "branch". */
-const Type *agree(Body *body, Alike alike, const Staged *staged, const char *role);
+const Type *body_agree(Body *body, Alike alike, const Staged *staged, const char *role);
 void convert_staged(Body *body, Staged *staged, int count, const Type *type);
 /* The first of two staged values if `condition` holds, else the second. */
-const IrExpr *branch(Body *body, const IrExpr *condition, Staged both[2], const Type *type);
+const IrExpr *body_branch(Body *body, const IrExpr *condition, Staged both[2], const Type *type);
 /* Ends each branch by storing its value in a new temporary, which it gives. */
 const IrExpr *merge_branches(Body *body, Staged *branches, int count, const Type *type, Span span);
 /* Adds the values of a message to a statement, and sets its text. */
@@ -237,7 +238,7 @@ int count_labels(const Body *body, const char *name);
 const IrExpr *lower_unary(Body *body, const AstExpr *written);
 const IrExpr *lower_binary(Body *body, const AstExpr *written, const Type *hint);
 /* Ints or numbers, made alike. Constants are folded. */
-const IrExpr *arithmetic(Body *body, IrExprKind kind, const IrExpr *a, const IrExpr *b, Span span);
+const IrExpr *body_arithmetic(Body *body, IrExprKind kind, const IrExpr *a, const IrExpr *b, Span span);
 const IrExpr *lower_number(Body *body, const AstExpr *written);
 /* The value, if it is an int or a number; else an error. */
 const IrExpr *as_number(Body *body, const AstExpr *written, const IrExpr *value);
@@ -254,7 +255,7 @@ const IrExpr *tags_of(Body *body, const IrExpr *holder);
 /* A value of `key` to look for in `*set`. The value of a tag is passed over. */
 const IrExpr *lower_member(Body *body, const IrExpr **set, const AstExpr *written, const Type *key);
 /* NULL, with no error, if the two cannot be compared so. */
-const IrExpr *compare(Body *body, IrExprKind kind, const IrExpr *a, const IrExpr *b, Span span);
+const IrExpr *body_compare(Body *body, IrExprKind kind, const IrExpr *a, const IrExpr *b, Span span);
 
 const IrExpr *lower_list(Body *body, const AstExpr *written, const Type *hint);
 /* A set with one more member, which for a tag may be written with its value. */
@@ -301,9 +302,9 @@ const IrExpr *walk_list(Body *body, const Walk *walk, const Type *item);
 /* Whatever can be walked, as a list. */
 const IrExpr *lower_items(Body *body, const AstExpr *source, const Type *hint);
 const IrExpr *as_list(Body *body, const IrExpr *items);
-const IrExpr *collect(Body *body, const AstExpr *source, const Type *hint);
+const IrExpr *body_collect(Body *body, const AstExpr *source, const Type *hint);
 /* Applies `x => ...` to a value. `result` is the type that it must give, or NULL for any. */
-const IrExpr *apply(Body *body, const AstExpr *lambda, const IrExpr *argument, const Type *result);
+const IrExpr *body_apply(Body *body, const AstExpr *lambda, const IrExpr *argument, const Type *result);
 
 /* ---- places.c, calls.c ---- */
 
@@ -330,9 +331,9 @@ bool lower_match_statement(Body *body, const AstStmt *written);
 const IrExpr *lower_modifier(Body *body, bool is_number, Bounds *likely);
 void lower_example_statement(Body *body, const AstStmt *written);
 /* Leaves the function, with a value of its result type or NULL. */
-void emit_return(Body *body, const IrExpr *value, Span span);
+void body_emit_return(Body *body, const IrExpr *value, Span span);
 /* Runs the function, which so far has no `return`, for a constant with this value. */
-const IrExpr *evaluate(Body *body, const IrExpr *value);
+const IrExpr *body_evaluate(Body *body, const IrExpr *value);
 /* For coverage: a tag did something, or a test found it. */
 void mark_tag(Body *body, int tag, Span span);
 

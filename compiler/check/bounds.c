@@ -95,7 +95,7 @@ Bounds proven_bounds(const Body *body, const IrExpr *value) { return find(body, 
 
 Bounds likely_bounds(const Body *body, const IrExpr *value) { return find(body, value, true); }
 
-void learn(Body *body, const IrExpr *variable, const IrExpr *value, bool also) {
+void body_learn(Body *body, const IrExpr *variable, const IrExpr *value, bool also) {
     Facts *facts = facts_of(body, variable);
     if (facts->is_mutable || variable->type->kind != RULEC_INT) return;
     Bounds proven = proven_bounds(body, value), likely = likely_bounds(body, value);

@@ -11,7 +11,7 @@ void body_begin(Body *body, Checker *checker, const char *name, Span span) {
     *body = (Body){checker, checker->workspace, checker->arena, .function = function, .block = &function->body};
 }
 
-Diag *fail(Body *body, Span span, const char *format, ...) {
+Diag *body_fail(Body *body, Span span, const char *format, ...) {
     va_list args;
     va_start(args, format);
     const char *message = arena_vprintf(body->arena, format, args);
@@ -20,14 +20,14 @@ Diag *fail(Body *body, Span span, const char *format, ...) {
     return diag_error(body->checker->diags, span, "%s", message);
 }
 
-const IrExpr *give_up(Body *body) {
+const IrExpr *body_give_up(Body *body) {
     body->broken = true;
     return NULL;
 }
 
 bool may_roll(Body *body, Span span, const char *deed) {
     if (body->no_dice) {
-        diag_hint(fail(body, span, "%s cannot %s", body->no_dice, deed),
+        diag_hint(body_fail(body, span, "%s cannot %s", body->no_dice, deed),
                   "do that first, in a resolver, and keep what comes of it with `let`");
     }
     return !body->no_dice;
@@ -35,28 +35,30 @@ bool may_roll(Body *body, Span span, const char *deed) {
 
 /* ---- Expressions ---- */
 
-const IrExpr *shallow(Body *body, const IrExpr *expr) {
-    return expr->depth > DEEPEST_EXPRESSION ? spill(body, expr, "part") : expr;
+const IrExpr *body_shallow(Body *body, const IrExpr *expr) {
+    return expr->depth > DEEPEST_EXPRESSION ? body_spill(body, expr, "part") : expr;
 }
 
-const IrExpr *node(Body *body, IrExprKind kind, const Type *type, Span span, const IrExpr *a, const IrExpr *b) {
-    return shallow(body, ir_expr(body->arena, kind, type, span, a, b, NULL));
+const IrExpr *body_node(Body *body, IrExprKind kind, const Type *type, Span span, const IrExpr *a, const IrExpr *b) {
+    return body_shallow(body, ir_expr(body->arena, kind, type, span, a, b, NULL));
 }
 
-const IrExpr *whole(Body *body, Span span, int64_t value) { return ir_scalar(body->arena, &type_int, span, value); }
+const IrExpr *body_whole(Body *body, Span span, int64_t value) {
+    return ir_scalar(body->arena, &type_int, span, value);
+}
 
-const IrExpr *truth(Body *body, Span span, bool value) { return ir_scalar(body->arena, &type_bool, span, value); }
+const IrExpr *body_truth(Body *body, Span span, bool value) { return ir_scalar(body->arena, &type_bool, span, value); }
 
-const IrExpr *zero(Body *body, const Type *type, Span span) {
+const IrExpr *body_zero(Body *body, const Type *type, Span span) {
     void *value = arena_alloc(body->arena, type->size);
     if (type == &type_number) *(rulec_number *)value = (rulec_number){0, 1};
     return ir_constant(body->arena, type, span, value);
 }
 
-const IrExpr *negation(Body *body, const IrExpr *condition) {
+const IrExpr *body_negation(Body *body, const IrExpr *condition) {
     if (condition->kind == IR_NOT) return condition->operands[0];
-    if (condition->kind == IR_CONSTANT) return truth(body, condition->span, !ir_scalar_value(condition));
-    return node(body, IR_NOT, &type_bool, condition->span, condition, NULL);
+    if (condition->kind == IR_CONSTANT) return body_truth(body, condition->span, !ir_scalar_value(condition));
+    return body_node(body, IR_NOT, &type_bool, condition->span, condition, NULL);
 }
 
 const IrExpr *field_of(Body *body, const IrExpr *record, int index, Span span) {
@@ -79,14 +81,14 @@ const IrExpr *item_of(Body *body, const IrExpr *items, const IrExpr *index, Span
 const IrExpr *size_of(Body *body, const IrExpr *items, Span span) {
     const Type *type = items->type;
     if (type->kind == RULEC_BOUNDED && items->kind == IR_CONSTANT)
-        return whole(body, span, *(const int32_t *)items->value);
-    if (type->kind == RULEC_PER && !ir_may_fault(items)) return whole(body, span, type->key->count);
-    if (type->kind != RULEC_PER) return node(body, IR_SIZE, &type_int, span, items, NULL);
-    spill(body, items, "items");
-    return whole(body, span, type->key->count);
+        return body_whole(body, span, *(const int32_t *)items->value);
+    if (type->kind == RULEC_PER && !ir_may_fault(items)) return body_whole(body, span, type->key->count);
+    if (type->kind != RULEC_PER) return body_node(body, IR_SIZE, &type_int, span, items, NULL);
+    body_spill(body, items, "items");
+    return body_whole(body, span, type->key->count);
 }
 
-const IrExpr *make(Body *body, const Type *type, Span span, const IrExpr *const *parts, int count) {
+const IrExpr *body_make(Body *body, const Type *type, Span span, const IrExpr *const *parts, int count) {
     bool is_constant = true;
     for (int i = 0; i < count; i++) {
         if (!parts[i]) return NULL;
@@ -94,7 +96,7 @@ const IrExpr *make(Body *body, const Type *type, Span span, const IrExpr *const 
     }
     if (!is_constant) {
         parts = arena_copy(body->arena, parts, (size_t)count * sizeof(IrExpr *));
-        return shallow(body, ir_expr_of(body->arena, IR_MAKE, type, span, parts, count));
+        return body_shallow(body, ir_expr_of(body->arena, IR_MAKE, type, span, parts, count));
     }
     char *value = arena_alloc(body->arena, type->size);
     if (type->kind == RULEC_BOUNDED) *(int32_t *)value = count;
@@ -107,12 +109,12 @@ const IrExpr *make(Body *body, const Type *type, Span span, const IrExpr *const 
 
 const IrExpr *select_between(Body *body, const IrExpr *condition, const IrExpr *yes, const IrExpr *no,
                              const Type *type) {
-    return shallow(body, ir_expr(body->arena, IR_SELECT, type, condition->span, condition, yes, no));
+    return body_shallow(body, ir_expr(body->arena, IR_SELECT, type, condition->span, condition, yes, no));
 }
 
-const IrExpr *recast(Body *body, const IrExpr *value, const Type *type) {
+const IrExpr *body_recast(Body *body, const IrExpr *value, const Type *type) {
     if (type_shape(body->workspace, value->type) == type) return value;
-    if (value->kind != IR_CONSTANT) return node(body, IR_CONVERT, type, value->span, value, NULL);
+    if (value->kind != IR_CONSTANT) return body_node(body, IR_CONVERT, type, value->span, value, NULL);
     if (type != &type_number) return ir_scalar(body->arena, type, value->span, ir_scalar_value(value));
     rulec_number number = {ir_scalar_value(value), 1};
     return ir_constant(body->arena, type, value->span, arena_copy(body->arena, &number, sizeof number));
@@ -120,7 +122,7 @@ const IrExpr *recast(Body *body, const IrExpr *value, const Type *type) {
 
 /* ---- Statements ---- */
 
-IrStmt *statement(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a, const IrExpr *b) {
+IrStmt *body_statement(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a, const IrExpr *b) {
     IrStmt *made = NEW(body->arena, IrStmt);
     *made = (IrStmt){.kind = kind, .span = span, .place = place};
     if (a) PUSH(body->arena, made->operands, a);
@@ -128,53 +130,54 @@ IrStmt *statement(Body *body, IrStmtKind kind, Span span, const IrExpr *place, c
     return made;
 }
 
-IrStmt *emit(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a) {
-    IrStmt *made = statement(body, kind, span, place, a, NULL);
+IrStmt *body_emit(Body *body, IrStmtKind kind, Span span, const IrExpr *place, const IrExpr *a) {
+    IrStmt *made = body_statement(body, kind, span, place, a, NULL);
     PUSH(body->arena, *body->block, made);
     return made;
 }
 
-void emit_block(Body *body, IrBlock block) {
+void body_emit_block(Body *body, IrBlock block) {
     FOR_EACH(each, block) PUSH(body->arena, *body->block, *each);
 }
 
-void assign(Body *body, const IrExpr *place, const IrExpr *value) {
-    if (place && value) emit(body, IR_ASSIGN, value->span, place, value);
+void body_assign(Body *body, const IrExpr *place, const IrExpr *value) {
+    if (place && value) body_emit(body, IR_ASSIGN, value->span, place, value);
 }
 
-IrBlock *enter(Body *body, IrBlock *block) {
+IrBlock *body_enter(Body *body, IrBlock *block) {
     IrBlock *outer = body->block;
     body->block = block;
     return outer;
 }
 
-IrBlock *enter_if(Body *body, const IrExpr *condition) {
-    return enter(body, &emit(body, IR_IF, condition->span, NULL, condition)->body);
+IrBlock *body_enter_if(Body *body, const IrExpr *condition) {
+    return body_enter(body, &body_emit(body, IR_IF, condition->span, NULL, condition)->body);
 }
 
 IrStmt *fault_if(Body *body, const IrExpr *condition, Span span, rulec_status status, const char *message) {
-    IrBlock *outer = enter_if(body, condition);
-    IrStmt *fault = emit(body, IR_FAULT, span, NULL, NULL);
+    IrBlock *outer = body_enter_if(body, condition);
+    IrStmt *fault = body_emit(body, IR_FAULT, span, NULL, NULL);
     fault->status = status;
     fault->text = message;
     body->block = outer;
     return fault;
 }
 
-void trace(Body *body, rulec_event_kind event, Span span, const char *text, const IrExpr *const *values, int count) {
+void body_trace(Body *body, rulec_event_kind event, Span span, const char *text, const IrExpr *const *values,
+                int count) {
     if (!body->is_traced) return;
-    IrStmt *made = emit(body, IR_TRACE, span, NULL, NULL);
+    IrStmt *made = body_emit(body, IR_TRACE, span, NULL, NULL);
     made->event = event;
     made->text = text;
     for (int i = 0; i < count; i++) PUSH(body->arena, made->operands, values[i]);
 }
 
-void mark(Body *body, Span span, const char *format, ...) {
+void body_mark(Body *body, Span span, const char *format, ...) {
     if (!body->checker->options->coverage || !body->is_traced) return;
     IrProgram *program = body->checker->program;
     va_list args;
     va_start(args, format);
-    emit(body, IR_MARK, span, NULL, NULL)->mark = program->marks.count;
+    body_emit(body, IR_MARK, span, NULL, NULL)->mark = program->marks.count;
     PUSH(body->arena, program->marks, (IrMark){span, arena_vprintf(body->arena, format, args)});
     va_end(args);
 }
@@ -183,18 +186,18 @@ void mark(Body *body, Span span, const char *format, ...) {
 
 Facts *facts_of(const Body *body, const IrExpr *variable) { return &body->facts.items[ir_root(variable)->index]; }
 
-const IrExpr *temporary(Body *body, const char *name, const Type *type, Span span) {
+const IrExpr *body_temporary(Body *body, const char *name, const Type *type, Span span) {
     IrVariable *variable = ir_variable(body->arena, body->function, name, type);
     variable->is_temporary = true;
     PUSH(body->arena, body->facts, (Facts){.proven = bounds_of_type(type), .likely = bounds_of_type(type)});
     return ir_read(body->arena, variable, span);
 }
 
-const IrExpr *spill(Body *body, const IrExpr *value, const char *name) {
+const IrExpr *body_spill(Body *body, const IrExpr *value, const char *name) {
     if (!value) return NULL;
-    const IrExpr *copy = temporary(body, name, value->type, value->span);
-    learn(body, copy, value, false);
-    assign(body, copy, value);
+    const IrExpr *copy = body_temporary(body, name, value->type, value->span);
+    body_learn(body, copy, value, false);
+    body_assign(body, copy, value);
     return copy;
 }
 
@@ -219,25 +222,25 @@ static bool may_change(const Body *body, const IrExpr *value) {
     return value->kind == IR_VARIABLE && facts_of(body, value)->is_mutable;
 }
 
-const IrExpr *share(Body *body, const IrExpr *value, const char *name) {
-    return value && is_cheap(value) ? value : spill(body, value, name);
+const IrExpr *body_share(Body *body, const IrExpr *value, const char *name) {
+    return value && is_cheap(value) ? value : body_spill(body, value, name);
 }
 
-const IrExpr *settle(Body *body, const IrExpr *value, const char *name) {
-    return value && may_change(body, value) ? spill(body, value, name) : share(body, value, name);
+const IrExpr *body_settle(Body *body, const IrExpr *value, const char *name) {
+    return value && may_change(body, value) ? body_spill(body, value, name) : body_share(body, value, name);
 }
 
-Staged stage(Body *body, const AstExpr *written, const Type *hint) {
+Staged body_stage(Body *body, const AstExpr *written, const Type *hint) {
     Staged staged = {0};
     int writes = body->writes;
-    IrBlock *outer = enter(body, &staged.block);
+    IrBlock *outer = body_enter(body, &staged.block);
     staged.value = lower(body, written, hint);
     body->block = outer;
     staged.writes = body->writes != writes;
     return staged;
 }
 
-bool commit(Body *body, Staged *staged, int count) {
+bool body_commit(Body *body, Staged *staged, int count) {
     int last_busy = -1, last_writer = -1;
     for (int i = 0; i < count; i++) {
         if (!staged[i].value) return false;
@@ -245,24 +248,24 @@ bool commit(Body *body, Staged *staged, int count) {
         if (staged[i].writes) last_writer = i;
     }
     for (int i = 0; i < count; i++) {
-        emit_block(body, staged[i].block);
+        body_emit_block(body, staged[i].block);
         const IrExpr *value = staged[i].value;
         if ((i < last_busy && ir_may_fault(value)) || (i < last_writer && may_change(body, value)))
-            staged[i].value = spill(body, value, "value");
+            staged[i].value = body_spill(body, value, "value");
     }
     return true;
 }
 
 const IrExpr *lower_after(Body *body, const IrExpr **earlier, const AstExpr *written, const Type *hint) {
-    Staged pair[] = {{.value = *earlier}, stage(body, written, hint)};
-    commit(body, pair, 2);
+    Staged pair[] = {{.value = *earlier}, body_stage(body, written, hint)};
+    body_commit(body, pair, 2);
     *earlier = pair[0].value;
     return pair[1].value;
 }
 
-Staged stage_as(Body *body, const AstExpr *written, const Type *type, const char *holder) {
-    Staged staged = stage(body, written, type);
-    IrBlock *outer = enter(body, &staged.block);
+Staged body_stage_as(Body *body, const AstExpr *written, const Type *type, const char *holder) {
+    Staged staged = body_stage(body, written, type);
+    IrBlock *outer = body_enter(body, &staged.block);
     staged.value = convert_written(body, written, staged.value, type, holder);
     body->block = outer;
     return staged;

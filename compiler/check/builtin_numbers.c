@@ -13,10 +13,10 @@ static Staged *take_ordered(const Call *call) {
         if (staged[i].value && staged[i].value->type->kind != RULEC_ENUM)
             staged[i].value = as_number(body, call->arguments[i], staged[i].value);
     }
-    const Type *type = agree(body, alike, staged, "arguments");
+    const Type *type = body_agree(body, alike, staged, "arguments");
     if (!type) return NULL;
     convert_staged(body, staged, call->count, type);
-    commit(body, staged, call->count);
+    body_commit(body, staged, call->count);
     return staged;
 }
 
@@ -25,7 +25,7 @@ static const IrExpr *lower_min_or_max(const Call *call) {
     const Staged *staged = take_ordered(call);
     const IrExpr *result = staged ? staged[0].value : NULL;
     for (int i = 1; i < call->count && result; i++)
-        result = arithmetic(call->body, call->variant, result, staged[i].value, call->span);
+        result = body_arithmetic(call->body, call->variant, result, staged[i].value, call->span);
     return result;
 }
 
@@ -36,33 +36,33 @@ static const IrExpr *lower_clamp(const Call *call) {
     const IrExpr *value = staged[0].value, *low = staged[1].value, *high = staged[2].value;
     bool is_sure = low->type->kind == RULEC_INT && proven_bounds(body, low).high <= proven_bounds(body, high).low;
     if (!is_sure) {
-        value = share(body, value, "value");
-        low = share(body, low, "low");
-        high = share(body, high, "high");
-        IrStmt *fault = fault_if(body, compare(body, IR_GREATER, low, high, call->span), call->span, RULEC_OUT_OF_RANGE,
-                                 "`clamp` has its low end, {}, above its high end, {}");
+        value = body_share(body, value, "value");
+        low = body_share(body, low, "low");
+        high = body_share(body, high, "high");
+        IrStmt *fault = fault_if(body, body_compare(body, IR_GREATER, low, high, call->span), call->span,
+                                 RULEC_OUT_OF_RANGE, "`clamp` has its low end, {}, above its high end, {}");
         PUSH(body->arena, fault->operands, low);
         PUSH(body->arena, fault->operands, high);
     }
-    return arithmetic(body, IR_MIN, arithmetic(body, IR_MAX, value, low, call->span), high, call->span);
+    return body_arithmetic(body, IR_MIN, body_arithmetic(body, IR_MAX, value, low, call->span), high, call->span);
 }
 
 static const IrExpr *lower_abs(const Call *call) {
     const IrExpr *value = lower_number(call->body, call->arguments[0]);
-    return value ? node(call->body, IR_ABS, plain_type(call->body, value->type), call->span, value, NULL) : NULL;
+    return value ? body_node(call->body, IR_ABS, plain_type(call->body, value->type), call->span, value, NULL) : NULL;
 }
 
 static const IrExpr *lower_power(const Call *call) {
     const IrExpr *values[2];
     if (!take_arguments(call, 2, (const Type *[]){NULL, &type_int}, values)) return NULL;
-    return node(call->body, IR_POWER, plain_type(call->body, values[0]->type), call->span, values[0], values[1]);
+    return body_node(call->body, IR_POWER, plain_type(call->body, values[0]->type), call->span, values[0], values[1]);
 }
 
 const IrExpr *int_within(Body *body, const IrExpr *number) {
     if (number->kind == IR_CONVERT) return number->operands[0]->type == &type_wide ? NULL : number->operands[0];
     const rulec_number *value = number->kind == IR_CONSTANT ? number->value : NULL;
     bool is_int = value && value->denominator == 1 && value->numerator >= INT32_MIN && value->numerator <= INT32_MAX;
-    return is_int ? whole(body, number->span, value->numerator) : NULL;
+    return is_int ? body_whole(body, number->span, value->numerator) : NULL;
 }
 
 const IrExpr *round_to(Body *body, IrRounding rounding, const IrExpr *value, const IrExpr *step, const Type *type,
@@ -76,28 +76,28 @@ const IrExpr *round_to(Body *body, IrRounding rounding, const IrExpr *value, con
 
     IrExpr *rounded;
     if (below && is_whole_step && type == &type_int) {
-        above = share(body, above, "above");
-        below = share(body, below, "below");
+        above = body_share(body, above, "above");
+        below = body_share(body, below, "below");
         rounded = ir_expr(body->arena, IR_QUOTIENT, type, span, above, below, NULL);
-        value = arithmetic(body, IR_DIVIDE, above, below, span);
+        value = body_arithmetic(body, IR_DIVIDE, above, below, span);
     } else {
-        value = share(body, value, "exact");
-        step = share(body, step, "step");
+        value = body_share(body, value, "exact");
+        step = body_share(body, step, "step");
         rounded = ir_expr(body->arena, IR_ROUND, type, span, value, step, NULL);
     }
     rounded->rounding = rounding;
-    const IrExpr *result = spill(body, rounded, "rounded");
-    trace(body, RULEC_EVENT_ROUND, span, words[rounding], (const IrExpr *[]){value, step, result}, 3);
+    const IrExpr *result = body_spill(body, rounded, "rounded");
+    body_trace(body, RULEC_EVENT_ROUND, span, words[rounding], (const IrExpr *[]){value, step, result}, 3);
     return result;
 }
 
 static const IrExpr *lower_rounding(const Call *call) {
     Body *body = call->body;
-    const IrExpr *values[] = {NULL, whole(body, call->span, 1)};
+    const IrExpr *values[] = {NULL, body_whole(body, call->span, 1)};
     if (!take_arguments(call, call->count, any_numbers, values)) return NULL;
     const Type *type = plain_type(body, values[1]->type);
-    return round_to(body, call->variant, type == &type_number ? recast(body, values[0], type) : values[0], values[1],
-                    type, call->span);
+    return round_to(body, call->variant, type == &type_number ? body_recast(body, values[0], type) : values[0],
+                    values[1], type, call->span);
 }
 
 static const IrExpr *lower_shift(const Call *call) {
@@ -107,13 +107,13 @@ static const IrExpr *lower_shift(const Call *call) {
     const IrExpr *places = convert_written(body, call->arguments[1],
                                            lower_after(body, &value, call->arguments[1], NULL), &type_int, "the shift");
     if (!value || !places) return NULL;
-    if (value->type->kind != RULEC_ENUM) return mismatch(body, call->arguments[0], value, "a value of an enum");
-    const IrExpr *place =
-        node(body, IR_ADD, &type_wide, span, recast(body, value, &type_wide), recast(body, places, &type_wide));
-    place = node(body, IR_MAX, &type_wide, span, place, ir_scalar(body->arena, &type_wide, span, 0));
-    place =
-        node(body, IR_MIN, &type_wide, span, place, ir_scalar(body->arena, &type_wide, span, value->type->count - 1));
-    return recast(body, place, value->type);
+    if (value->type->kind != RULEC_ENUM) return body_mismatch(body, call->arguments[0], value, "a value of an enum");
+    const IrExpr *place = body_node(body, IR_ADD, &type_wide, span, body_recast(body, value, &type_wide),
+                                    body_recast(body, places, &type_wide));
+    place = body_node(body, IR_MAX, &type_wide, span, place, ir_scalar(body->arena, &type_wide, span, 0));
+    place = body_node(body, IR_MIN, &type_wide, span, place,
+                      ir_scalar(body->arena, &type_wide, span, value->type->count - 1));
+    return body_recast(body, place, value->type);
 }
 
 const Builtin number_builtins[] = {

@@ -84,15 +84,16 @@ const IrExpr *lower_builtin(Body *body, const Builtin *builtin, const AstExpr *c
     Signature signature = signature_of(builtin);
     int count = call->arguments.count;
     if (count < signature.least || (count > signature.count && !signature.is_open)) {
-        Diag *diag = fail(body, call->span, "`%s` is given too %s arguments", builtin->name,
-                          count < signature.least ? "few" : "many");
+        Diag *diag = body_fail(body, call->span, "`%s` is given too %s arguments", builtin->name,
+                               count < signature.least ? "few" : "many");
         return report_usage(body, diag, builtin, &signature);
     }
     AstExpr **arguments = NEW_ARRAY(body->arena, AstExpr *, count);
     for (int i = 0; i < count; i++) {
         const AstArgument *argument = &call->arguments.items[i];
         if (!is_in_place(&signature, argument, i)) {
-            Diag *diag = fail(body, argument->name.span, "`%s` takes no `%s` here", builtin->name, argument->name.text);
+            Diag *diag =
+                body_fail(body, argument->name.span, "`%s` takes no `%s` here", builtin->name, argument->name.text);
             return report_usage(body, diag, builtin, &signature);
         }
         arguments[i] = argument->value;
@@ -105,10 +106,11 @@ bool take_arguments(const Call *call, int count, const Type *const *types, const
     for (int i = 0; i < count; i++) {
         const AstExpr *written = call->arguments[i];
         const char *holder = arena_printf(call->body->arena, "an argument of %s", call->name);
-        staged[i] = types[i] ? stage_as(call->body, written, types[i], holder) : stage(call->body, written, NULL);
+        staged[i] =
+            types[i] ? body_stage_as(call->body, written, types[i], holder) : body_stage(call->body, written, NULL);
         if (!types[i]) staged[i].value = as_number(call->body, written, staged[i].value);
     }
-    if (!commit(call->body, staged, count)) return false;
+    if (!body_commit(call->body, staged, count)) return false;
     for (int i = 0; i < count; i++) values[i] = staged[i].value;
     return true;
 }

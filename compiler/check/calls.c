@@ -35,22 +35,23 @@ static int match_argument(Body *body, Arguments *arguments, int position) {
         for (field = 0; field < arguments->count && strcmp(arguments->fields[field].name, nearest.wanted) != 0; field++)
             nearest_offer(&nearest, arguments->fields[field].name);
         if (field == arguments->count) {
-            Diag *diag = fail(body, argument->name.span, "`%s` has no `%s`", arguments->callee, nearest.wanted);
+            Diag *diag = body_fail(body, argument->name.span, "`%s` has no `%s`", arguments->callee, nearest.wanted);
             if (!nearest_hint(&nearest, diag)) hint_at_signature(body, diag, arguments);
             return -1;
         }
     } else if (position > 0 && argument[-1].name.text) {
-        diag_hint(fail(body, argument->value->span, "after a named argument, the rest must be named too"),
-                  "write `name: %s`", quote(body, argument->value));
+        diag_hint(body_fail(body, argument->value->span, "after a named argument, the rest must be named too"),
+                  "write `name: %s`", body_quote(body, argument->value));
         return -1;
     } else if (position >= arguments->count) {
         hint_at_signature(
-            body, fail(body, argument->value->span, "this is one more argument than `%s` takes", arguments->callee),
+            body,
+            body_fail(body, argument->value->span, "this is one more argument than `%s` takes", arguments->callee),
             arguments);
         return -1;
     }
     if (!arguments->written[field]) return field;
-    fail(body, argument->name.span, "`%s` is given twice", argument->name.text);
+    body_fail(body, argument->name.span, "`%s` is given twice", argument->name.text);
     return -1;
 }
 
@@ -63,7 +64,7 @@ static void warn_off_table(Body *body, const Arguments *arguments, int field, co
     if (!is_over && likely.low >= key->low) return;
     const AstExpr *written = arguments->written[field];
     Diag *diag = diag_warning(body->checker->diags, written->span, "`%s` can be %" PRId64 ", but `%s` %s at %d",
-                              quote(body, written), is_over ? likely.high : likely.low, arguments->callee,
+                              body_quote(body, written), is_over ? likely.high : likely.low, arguments->callee,
                               is_over ? "ends" : "starts", is_over ? key->high : key->low);
     diag_hint(diag,
               "that would stop the rule; to read the nearest row, write `clamp(..., %d, %d)` or make the key a `track`",
@@ -72,9 +73,9 @@ static void warn_off_table(Body *body, const Arguments *arguments, int field, co
 
 static Staged stage_value(Body *body, const Arguments *arguments, int field, bool is_table) {
     const Field *wanted = &arguments->fields[field];
-    Staged staged = stage(body, arguments->written[field], wanted->type);
+    Staged staged = body_stage(body, arguments->written[field], wanted->type);
     if (is_table && staged.value) warn_off_table(body, arguments, field, staged.value);
-    IrBlock *outer = enter(body, &staged.block);
+    IrBlock *outer = body_enter(body, &staged.block);
     staged.value = convert_written(body, arguments->written[field], staged.value, wanted->type, wanted->name);
     body->block = outer;
     return staged;
@@ -86,17 +87,17 @@ static Staged stage_place(Body *body, Arguments *arguments, int field) {
     const AstExpr *written = arguments->written[field];
     Staged staged = {0};
     int writes = body->writes;
-    IrBlock *outer = enter(body, &staged.block);
+    IrBlock *outer = body_enter(body, &staged.block);
     const IrExpr *place = arguments->homes[field] = lower_place(body, written);
     if (place && !(can_convert(body, place->type, wanted->type) && can_convert(body, wanted->type, place->type))) {
         const char *type = arena_printf(body->arena, "for `var %s`, a variable that is %s", wanted->name,
-                                        describe(body, wanted->type));
-        place = mismatch(body, written, place, type);
+                                        body_describe(body, wanted->type));
+        place = body_mismatch(body, written, place, type);
     }
     staged.value = place;
     if (place && (place->type != wanted->type || has_list_index(place))) {
-        staged.value = temporary(body, wanted->name, wanted->type, written->span);
-        assign(body, staged.value, convert(body, place, wanted->type, wanted->name));
+        staged.value = body_temporary(body, wanted->name, wanted->type, written->span);
+        body_assign(body, staged.value, body_convert(body, place, wanted->type, wanted->name));
     }
     body->block = outer;
     staged.writes = body->writes != writes;
@@ -120,10 +121,10 @@ static bool lower_arguments(Body *body, Arguments *arguments, bool is_table) {
                                                      : stage_value(body, arguments, field, is_table);
         is_in_order &= i == 0 || field > fields[i - 1];
     }
-    if (!commit(body, staged, given)) return false;
+    if (!body_commit(body, staged, given)) return false;
     for (int i = 0; i < given; i++) {
         bool must_spill = !is_in_order && ir_may_fault(staged[i].value);
-        arguments->values[fields[i]] = must_spill ? spill(body, staged[i].value, "value") : staged[i].value;
+        arguments->values[fields[i]] = must_spill ? body_spill(body, staged[i].value, "value") : staged[i].value;
     }
     return true;
 }
@@ -134,12 +135,12 @@ static bool fill_defaults(Body *body, Arguments *arguments) {
         if (arguments->values[i]) continue;
         if (!field->initial) {
             hint_at_signature(
-                body, fail(body, arguments->call->span, "`%s` needs `%s` as well", arguments->callee, field->name),
+                body, body_fail(body, arguments->call->span, "`%s` needs `%s` as well", arguments->callee, field->name),
                 arguments);
             return false;
         }
         const IrExpr *initial = ir_constant(body->arena, field->type, arguments->call->span, field->initial);
-        arguments->values[i] = field->changes ? spill(body, initial, field->name) : initial;
+        arguments->values[i] = field->changes ? body_spill(body, initial, field->name) : initial;
     }
     return true;
 }
@@ -155,7 +156,7 @@ static bool guard_places(Body *body, Arguments *arguments) {
         for (int j = 0; j < arguments->count; j++) {
             if (j < i && arguments->homes[j]) keep_apart(body, arguments->homes[j], home);
             if (!arguments->fields[j].changes && ir_mentions(arguments->values[j], ir_root(home)))
-                arguments->values[j] = spill(body, arguments->values[j], arguments->fields[j].name);
+                arguments->values[j] = body_spill(body, arguments->values[j], arguments->fields[j].name);
         }
     }
     return true;
@@ -181,16 +182,17 @@ static bool call_function(Body *body, const AstExpr *call, const Symbol *symbol,
     body->function->chooses |= function->chooses;
 
     if (function->result) {
-        *result = temporary(body, call->left->name.text, function->result, call->span);
+        *result = body_temporary(body, call->left->name.text, function->result, call->span);
         facts_of(body, *result)->likely = meaning->likely;
     }
-    IrStmt *made = emit(body, IR_CALL, call->span, *result, NULL);
+    IrStmt *made = body_emit(body, IR_CALL, call->span, *result, NULL);
     made->function = function;
     for (int i = 0; i < arguments.count; i++) {
         PUSH(body->arena, made->operands, arguments.values[i]);
         const IrExpr *home = arguments.homes[i];
         if (home && home != arguments.values[i])
-            assign(body, home, convert(body, arguments.values[i], home->type, span_text(body->arena, home->span)));
+            body_assign(body, home,
+                        body_convert(body, arguments.values[i], home->type, span_text(body->arena, home->span)));
     }
     return true;
 }
@@ -201,19 +203,19 @@ static bool call_function(Body *body, const AstExpr *call, const Symbol *symbol,
 static const IrExpr *lower_record(Body *body, const AstExpr *call, const Type *type, const IrExpr *original) {
     FOR_EACH(argument, call->arguments) {
         if (!original || argument->name.text) continue;
-        diag_hint(fail(body, argument->value->span, "say which field this is for"), "name it, as in `%s(%s: %s)`",
-                  quote(body, call->left), type->count ? type->fields[type->count > 1].name : "field",
-                  quote(body, argument->value));
+        diag_hint(body_fail(body, argument->value->span, "say which field this is for"), "name it, as in `%s(%s: %s)`",
+                  body_quote(body, call->left), type->count ? type->fields[type->count > 1].name : "field",
+                  body_quote(body, argument->value));
         return NULL;
     }
     if (!original && !complete_type(body->checker, type, call->span)) return NULL;
-    original = settle(body, original, "original");
+    original = body_settle(body, original, "original");
     Arguments arguments = {call, type->name, type->fields, type->count, NULL, NULL, NULL};
     if (!lower_arguments(body, &arguments, false)) return NULL;
     for (int i = 0; i < type->count && original; i++) {
         if (!arguments.values[i]) arguments.values[i] = field_of(body, original, i, call->span);
     }
-    return fill_defaults(body, &arguments) ? make(body, type, call->span, arguments.values, type->count) : NULL;
+    return fill_defaults(body, &arguments) ? body_make(body, type, call->span, arguments.values, type->count) : NULL;
 }
 
 static const IrExpr *copy_record(Body *body, const AstExpr *call, const Type *hint) {
@@ -221,11 +223,11 @@ static const IrExpr *copy_record(Body *body, const AstExpr *call, const Type *hi
     if (!original || original->type->kind == RULEC_RECORD)
         return original ? lower_record(body, call, original->type, original) : NULL;
     if (original->type != body->checker->program->tag_type)
-        return mismatch(body, call->left, original, "something to call, or a unit or record to copy,");
-    diag_hint(fail(body, call->span,
-                   is_valued_tag(body, call) ? "a tag with its value belongs in a set" : "this tag has no value"),
+        return body_mismatch(body, call->left, original, "something to call, or a unit or record to copy,");
+    diag_hint(body_fail(body, call->span,
+                        is_valued_tag(body, call) ? "a tag with its value belongs in a set" : "this tag has no value"),
               is_valued_tag(body, call) ? "write `[%s]`" : "write just `%s`",
-              quote(body, is_valued_tag(body, call) ? call : call->left));
+              body_quote(body, is_valued_tag(body, call) ? call : call->left));
     return NULL;
 }
 
@@ -271,7 +273,7 @@ const IrExpr *lower_call(Body *body, const AstExpr *call, const Type *hint) {
     if (symbol) {
         const IrExpr *result = NULL;
         if (call_function(body, call, symbol, &result) && !result) {
-            diag_hint(fail(body, call->span, "`%s` gives no result", symbol->name),
+            diag_hint(body_fail(body, call->span, "`%s` gives no result", symbol->name),
                       "call it on a line of its own, or declare its result with `-> int` or the like");
         }
         return result;
@@ -289,7 +291,7 @@ const IrExpr *lower_call(Body *body, const AstExpr *call, const Type *hint) {
     if (builtin && (!is_value || builtin_suits(builtin, call))) return lower_builtin(body, builtin, call, hint);
     if (is_value) return copy_record(body, call, hint);
     if (!symbol) return report_unknown_function(body, name);
-    diag_hint(fail(body, name.span, "`%s` is a type, and cannot be called", name.text),
+    diag_hint(body_fail(body, name.span, "`%s` is a type, and cannot be called", name.text),
               "state it on a variable instead: `let x: %s = ...`", name.text);
     return NULL;
 }
@@ -301,9 +303,9 @@ void lower_call_statement(Body *body, const AstExpr *call) {
     if (symbol) {
         call_function(body, call, symbol, &result);
     } else if ((result = lower(body, call, NULL)) && ir_may_fault(result)) {
-        spill(body, result, "unused");
+        body_spill(body, result, "unused");
     }
     if (!result || body->writes != writes || body->is_example || (symbol && symbol->kind == DECL_RESOLVER)) return;
     diag_hint(diag_warning(body->checker->diags, call->span, "this changes nothing, and its result is not used"),
-              "keep the result, as in `x = %s`", quote(body, call));
+              "keep the result, as in `x = %s`", body_quote(body, call));
 }

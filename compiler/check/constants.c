@@ -4,12 +4,12 @@
 #include "compiler/eval/eval.h"
 #include <string.h>
 
-const IrExpr *evaluate(Body *body, const IrExpr *value) {
+const IrExpr *body_evaluate(Body *body, const IrExpr *value) {
     if (!value || body->broken) return NULL;
     IrFunction *function = body->function;
     if (value->kind == IR_CONSTANT && !function->body.count) return value;
     function->result = value->type;
-    emit(body, IR_RETURN, value->span, NULL, value);
+    body_emit(body, IR_RETURN, value->span, NULL, value);
     const void *result = eval_constant(body->workspace, body->checker->program, function);
     return result ? ir_constant(body->arena, value->type, value->span, result) : NULL;
 }
@@ -18,7 +18,7 @@ const IrExpr *constant_as(Checker *checker, const AstExpr *written, const Type *
     Body body;
     body_begin(&body, checker, holder, written->span);
     body.no_dice = "a default or a constant";
-    return evaluate(&body, lower_as(&body, written, type, holder));
+    return body_evaluate(&body, lower_as(&body, written, type, holder));
 }
 
 /* The first part of an expression that is more than arithmetic on literals and on other such constants. */
@@ -90,7 +90,7 @@ static const IrExpr *work_out(Checker *checker, const Symbol *symbol) {
     body.no_dice = "a constant";
     const IrExpr *value = type ? lower_as(&body, decl->value, type, symbol->name) : lower(&body, decl->value, NULL);
     if (!value || !is_known(&body, value->type, decl->value->span)) return NULL;
-    value = evaluate(&body, value);
+    value = body_evaluate(&body, value);
     if (value) meaning_of(checker, symbol)->is_arithmetic = !beyond_arithmetic(checker, decl->value);
     return value && type ? ir_constant(checker->arena, type, value->span, value->value) : value;
 }

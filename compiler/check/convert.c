@@ -71,11 +71,11 @@ static const IrExpr *to_int(Body *body, const IrExpr *value, const Type *type, c
     if (value->type != &type_wide && bounds.low >= type->low && bounds.high <= type->high) return value;
     IrExpr *fit = ir_expr(body->arena, IR_FIT, type, value->span, value, NULL, NULL);
     fit->name = holder;
-    return shallow(body, fit);
+    return body_shallow(body, fit);
 }
 
 static const IrExpr *some(Body *body, const IrExpr *value, const Type *type) {
-    if (value->kind != IR_CONSTANT) return node(body, IR_SOME, type, value->span, value, NULL);
+    if (value->kind != IR_CONSTANT) return body_node(body, IR_SOME, type, value->span, value, NULL);
     char *bytes = arena_alloc(body->arena, type->size);
     bytes[0] = true;
     memcpy(bytes + type->offset, value->value, value->type->size);
@@ -84,13 +84,14 @@ static const IrExpr *some(Body *body, const IrExpr *value, const Type *type) {
 
 static const IrExpr *to_optional(Body *body, const IrExpr *value, const Type *type, const char *holder) {
     Span span = value->span;
-    if (value->type->kind != RULEC_OPTIONAL) return some(body, convert(body, value, type->item, holder), type);
-    if (value->kind == IR_CONSTANT && !*(const bool *)value->value) return zero(body, type, span);
+    if (value->type->kind != RULEC_OPTIONAL) return some(body, body_convert(body, value, type->item, holder), type);
+    if (value->kind == IR_CONSTANT && !*(const bool *)value->value) return body_zero(body, type, span);
 
-    value = share(body, value, "optional");
-    const IrExpr *result = spill(body, zero(body, type, span), "optional");
-    IrBlock *outer = enter_if(body, node(body, IR_PRESENT, &type_bool, span, value, NULL));
-    assign(body, result, to_optional(body, node(body, IR_UNWRAP, value->type->item, span, value, NULL), type, holder));
+    value = body_share(body, value, "optional");
+    const IrExpr *result = body_spill(body, body_zero(body, type, span), "optional");
+    IrBlock *outer = body_enter_if(body, body_node(body, IR_PRESENT, &type_bool, span, value, NULL));
+    body_assign(body, result,
+                to_optional(body, body_node(body, IR_UNWRAP, value->type->item, span, value, NULL), type, holder));
     body->block = outer;
     return result;
 }
@@ -113,9 +114,9 @@ static const IrExpr *remake(Body *body, const IrExpr *list, const Type *type, co
                                  ? list->operands[i]
                                  : ir_constant(body->arena, from->item, list->span,
                                                (const char *)list->value + from->offset + (size_t)i * from->item->size);
-        items[i] = convert(body, item, type->item, holder);
+        items[i] = body_convert(body, item, type->item, holder);
     }
-    return make(body, type, list->span, items, count);
+    return body_make(body, type, list->span, items, count);
 }
 
 /* A list, bounded or not, whose items are fit for `item`. */
@@ -127,31 +128,31 @@ static const IrExpr *convert_items(Body *body, const IrExpr *list, const Type *i
     Walk walk;
     walk_value(body, &walk, list, false);
     const IrExpr *result = walk_list(body, &walk, item);
-    emit(body, IR_PUSH, list->span, result, convert(body, walk.item, item, holder));
+    body_emit(body, IR_PUSH, list->span, result, body_convert(body, walk.item, item, holder));
     walk_end(body, &walk);
     return result;
 }
 
 void append_items(Body *body, const IrExpr *place, const IrExpr *list, const char *holder) {
     list = convert_items(body, list, place->type->item, holder);
-    if (ir_mentions(list, ir_root(place))) list = spill(body, list, "items");
-    emit(body, IR_APPEND, list->span, place, list)->text = holder;
+    if (ir_mentions(list, ir_root(place))) list = body_spill(body, list, "items");
+    body_emit(body, IR_APPEND, list->span, place, list)->text = holder;
 }
 
 static const IrExpr *to_list(Body *body, const IrExpr *value, const Type *type, const char *holder) {
     int count = literal_count(value);
     if (type->kind == RULEC_BOUNDED && count >= 0 && count <= type->count) return remake(body, value, type, holder);
-    const IrExpr *result = temporary(body, "items", type, value->span);
-    emit(body, IR_CLEAR, value->span, result, NULL);
+    const IrExpr *result = body_temporary(body, "items", type, value->span);
+    body_emit(body, IR_CLEAR, value->span, result, NULL);
     if (count != 0) append_items(body, result, value, holder);
     return result;
 }
 
 static const IrExpr *to_set(Body *body, const IrExpr *list, const Type *type, const char *holder) {
-    const IrExpr *set = spill(body, zero(body, type, list->span), "members");
+    const IrExpr *set = body_spill(body, body_zero(body, type, list->span), "members");
     Walk walk;
     walk_value(body, &walk, list, false);
-    assign(body, set, set_with_value(body, set, convert(body, walk.item, type->key, holder), list->span));
+    body_assign(body, set, set_with_value(body, set, body_convert(body, walk.item, type->key, holder), list->span));
     walk_end(body, &walk);
     return set;
 }
@@ -159,30 +160,30 @@ static const IrExpr *to_set(Body *body, const IrExpr *list, const Type *type, co
 static const IrExpr *to_per(Body *body, const IrExpr *value, const Type *type, const char *holder) {
     Span span = value->span;
     if (literal_count(value) == type->key->count) return remake(body, value, type, holder);
-    const IrExpr *list = share(body, convert_items(body, value, type->item, holder), "items");
-    const IrExpr *size = size_of(body, list, span), *wanted = whole(body, span, type->key->count);
-    IrStmt *fault = fault_if(body, compare(body, IR_NOT_EQUAL, size, wanted, span), span, RULEC_OUT_OF_RANGE,
+    const IrExpr *list = body_share(body, convert_items(body, value, type->item, holder), "items");
+    const IrExpr *size = size_of(body, list, span), *wanted = body_whole(body, span, type->key->count);
+    IrStmt *fault = fault_if(body, body_compare(body, IR_NOT_EQUAL, size, wanted, span), span, RULEC_OUT_OF_RANGE,
                              arena_printf(body->arena, "a `%s` has %d items, not {}", type->name, type->key->count));
     PUSH(body->arena, fault->operands, size);
 
     /* Each item starts as the first, so that the whole is written before any part. */
-    const IrExpr *first = spill(body, item_of(body, list, whole(body, span, 1), span), "item");
+    const IrExpr *first = body_spill(body, item_of(body, list, body_whole(body, span, 1), span), "item");
     const IrExpr **copies = NEW_ARRAY(body->arena, const IrExpr *, type->key->count);
     for (int i = 0; i < type->key->count; i++) copies[i] = first;
-    const IrExpr *result = spill(body, make(body, type, span, copies, type->key->count), "items");
+    const IrExpr *result = body_spill(body, body_make(body, type, span, copies, type->key->count), "items");
     Walk walk;
     walk_value(body, &walk, list, false);
-    const IrExpr *key =
-        recast(body, arithmetic(body, IR_SUBTRACT, walk.position, whole(body, span, 1), span), type->key);
-    assign(body, item_of(body, result, key, span), walk.item);
+    const IrExpr *key = body_recast(
+        body, body_arithmetic(body, IR_SUBTRACT, walk.position, body_whole(body, span, 1), span), type->key);
+    body_assign(body, item_of(body, result, key, span), walk.item);
     walk_end(body, &walk);
     return result;
 }
 
-const IrExpr *convert(Body *body, const IrExpr *value, const Type *type, const char *holder) {
+const IrExpr *body_convert(Body *body, const IrExpr *value, const Type *type, const char *holder) {
     if (!value || needs_no_work(value->type, type)) return value;
     /* No value is ever of the unknown type, so this code never runs. */
-    if (value->type == body->checker->unknown) return zero(body, type, value->span);
+    if (value->type == body->checker->unknown) return body_zero(body, type, value->span);
     switch (type->kind) {
     case RULEC_INT: return to_int(body, value, type, holder);
     case RULEC_OPTIONAL: return to_optional(body, value, type, holder);
@@ -190,15 +191,15 @@ const IrExpr *convert(Body *body, const IrExpr *value, const Type *type, const c
     case RULEC_BOUNDED: return to_list(body, value, type, holder);
     case RULEC_SET: return to_set(body, value, type, holder);
     case RULEC_PER: return to_per(body, value, type, holder);
-    default: return recast(body, value, type);
+    default: return body_recast(body, value, type);
     }
 }
 
 const IrExpr *convert_written(Body *body, const AstExpr *written, const IrExpr *value, const Type *type,
                               const char *holder) {
     if (!value) return NULL;
-    if (can_convert(body, value->type, type)) return convert(body, value, type, holder);
-    return mismatch_of(body, written, value, type, describe(body, type));
+    if (can_convert(body, value->type, type)) return body_convert(body, value, type, holder);
+    return mismatch_of(body, written, value, type, body_describe(body, type));
 }
 
 const IrExpr *lower_as(Body *body, const AstExpr *written, const Type *type, const char *holder) {

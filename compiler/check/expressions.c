@@ -7,10 +7,11 @@
 
 static const IrExpr *lower_int(Body *body, const AstExpr *written, const Type *hint) {
     int64_t value = written->number.numerator;
-    if (value <= INT32_MAX) return whole(body, written->span, value);
+    if (value <= INT32_MAX) return body_whole(body, written->span, value);
     if (without_optional(hint) == &type_number)
         return ir_constant(body->arena, &type_number, written->span, &written->number);
-    Diag *diag = fail(body, written->span, "%" PRId64 " is too large for an `int`, which ends at 2,147,483,647", value);
+    Diag *diag =
+        body_fail(body, written->span, "%" PRId64 " is too large for an `int`, which ends at 2,147,483,647", value);
     diag_hint(diag, "as a `number`, it is written `%" PRId64 ".0`", value);
     return NULL;
 }
@@ -66,8 +67,8 @@ Staged *stage_alike(Body *body, Alike alike) {
         for (int i = 0; i < alike.count; i++) {
             if (needs[i] != need || (lost && need == 2)) continue;
             Scope scope = scope_begin(body);
-            if (alike.condition) assume(body, alike.condition, i == 0);
-            staged[i] = stage(body, alike.written[i], hint);
+            if (alike.condition) body_assume(body, alike.condition, i == 0);
+            staged[i] = body_stage(body, alike.written[i], hint);
             scope_end(body, scope);
             const IrExpr *value = staged[i].value;
             lost |= !value && !hint && need < 2;
@@ -77,7 +78,7 @@ Staged *stage_alike(Body *body, Alike alike) {
     return staged;
 }
 
-const Type *agree(Body *body, Alike alike, const Staged *staged, const char *role) {
+const Type *body_agree(Body *body, Alike alike, const Staged *staged, const char *role) {
     const Type *type = body->checker->unknown;
     bool suit_hint = alike.hint != NULL;
     for (int i = 0; i < alike.count; i++) {
@@ -88,7 +89,8 @@ const Type *agree(Body *body, Alike alike, const Staged *staged, const char *rol
         const Type *found = staged[i].value->type, *wider = common_type(body, type, found);
         if (!wider && suit_hint) return alike.hint;
         if (!wider) {
-            const char *wanted = arena_printf(body->arena, "to match the other %s, %s", role, describe(body, type));
+            const char *wanted =
+                arena_printf(body->arena, "to match the other %s, %s", role, body_describe(body, type));
             mismatch_of(body, alike.written[i], staged[i].value, type, wanted);
             return NULL;
         }
@@ -99,29 +101,29 @@ const Type *agree(Body *body, Alike alike, const Staged *staged, const char *rol
 
 void convert_staged(Body *body, Staged *staged, int count, const Type *type) {
     for (int i = 0; i < count; i++) {
-        IrBlock *outer = enter(body, &staged[i].block);
-        staged[i].value = convert(body, staged[i].value, type, "the value");
+        IrBlock *outer = body_enter(body, &staged[i].block);
+        staged[i].value = body_convert(body, staged[i].value, type, "the value");
         body->block = outer;
     }
 }
 
 const IrExpr *merge_branches(Body *body, Staged *branches, int count, const Type *type, Span span) {
-    const IrExpr *result = temporary(body, "chosen", type, span);
+    const IrExpr *result = body_temporary(body, "chosen", type, span);
     for (int i = 0; i < count; i++) {
-        IrBlock *outer = enter(body, &branches[i].block);
-        learn(body, result, branches[i].value, i > 0);
-        assign(body, result, branches[i].value);
+        IrBlock *outer = body_enter(body, &branches[i].block);
+        body_learn(body, result, branches[i].value, i > 0);
+        body_assign(body, result, branches[i].value);
         body->block = outer;
     }
     return result;
 }
 
-const IrExpr *branch(Body *body, const IrExpr *condition, Staged both[2], const Type *type) {
+const IrExpr *body_branch(Body *body, const IrExpr *condition, Staged both[2], const Type *type) {
     convert_staged(body, both, 2, type);
     if (!both[0].block.count && !both[1].block.count && !type_owns_items(type))
         return select_between(body, condition, both[0].value, both[1].value, type);
     const IrExpr *result = merge_branches(body, both, 2, type, condition->span);
-    IrStmt *choice = emit(body, IR_IF, condition->span, NULL, condition);
+    IrStmt *choice = body_emit(body, IR_IF, condition->span, NULL, condition);
     choice->body = both[0].block;
     choice->otherwise = both[1].block;
     return result;
@@ -132,15 +134,15 @@ static const IrExpr *lower_if(Body *body, const AstExpr *written, const Type *hi
     AstExpr *const sides[] = {written->left, written->right};
     Alike alike = {sides, 2, hint, written->condition};
     Staged *both = stage_alike(body, alike);
-    const Type *type = agree(body, alike, both, "branch");
+    const Type *type = body_agree(body, alike, both, "branch");
     if (!condition || !type) return NULL;
     for (int i = 0; i < 2; i++) {
-        IrBlock *outer = enter(body, &both[i].block);
+        IrBlock *outer = body_enter(body, &both[i].block);
         if (sides[i]->kind != AST_IF || i == 0)
-            mark(body, sides[i]->span, i ? "the `else` branch" : "the `then` branch");
+            body_mark(body, sides[i]->span, i ? "the `else` branch" : "the `then` branch");
         body->block = outer;
     }
-    return branch(body, condition, both, type);
+    return body_branch(body, condition, both, type);
 }
 
 static const IrExpr *dispatch(Body *body, const AstExpr *written, const Type *hint) {
@@ -149,30 +151,30 @@ static const IrExpr *dispatch(Body *body, const AstExpr *written, const Type *hi
     switch (written->kind) {
     case AST_INT: return lower_int(body, written, hint);
     case AST_NUMBER: return ir_constant(body->arena, &type_number, span, &written->number);
-    case AST_BOOL: return truth(body, span, written->truth);
-    case AST_NOTHING: return zero(body, type_optional(body->workspace, body->checker->unknown), span);
+    case AST_BOOL: return body_truth(body, span, written->truth);
+    case AST_NOTHING: return body_zero(body, type_optional(body->workspace, body->checker->unknown), span);
     case AST_DICE: return roll_dice(body, lower_dice_value(body, written), span);
     case AST_TEXT:
-    case AST_NAME: return narrow(body, written, lower_name(body, written, hint));
-    case AST_FIELD: return narrow(body, written, lower_field(body, written));
-    case AST_INDEX: return narrow(body, written, select_item(body, written, lower(body, written->left, NULL)));
+    case AST_NAME: return body_narrow(body, written, lower_name(body, written, hint));
+    case AST_FIELD: return body_narrow(body, written, lower_field(body, written));
+    case AST_INDEX: return body_narrow(body, written, select_item(body, written, lower(body, written->left, NULL)));
     case AST_CALL: return lower_call(body, written, hint);
     case AST_UNARY: return lower_unary(body, written);
     case AST_BINARY: return lower_binary(body, written, hint);
     case AST_IF: return lower_if(body, written, hint);
     case AST_MATCH: return lower_match(body, written, hint);
     case AST_LIST: return lower_list(body, written, hint);
-    case AST_COMPREHENSION: return collect(body, written, hint);
+    case AST_COMPREHENSION: return body_collect(body, written, hint);
     case AST_LAMBDA: break;
     }
-    diag_hint(fail(body, span, "a value belongs here, not `=>`"),
+    diag_hint(body_fail(body, span, "a value belongs here, not `=>`"),
               "`x => ...` is for `sort`, `index`, `highest`, `lowest`, `reroll` and the searches of a board");
     return NULL;
 }
 
 const IrExpr *lower(Body *body, const AstExpr *written, const Type *hint) {
     const IrExpr *value = dispatch(body, written, hint);
-    return value ? value : give_up(body);
+    return value ? value : body_give_up(body);
 }
 
 const IrExpr *lower_condition(Body *body, const AstExpr *written) {
@@ -181,20 +183,20 @@ const IrExpr *lower_condition(Body *body, const AstExpr *written) {
 
 bool lower_message(Body *body, const AstExpr *written, IrStmt *statement) {
     if (written->kind != AST_TEXT) {
-        diag_hint(fail(body, written->span, "a message in quotes belongs here"), "to show a value, write `\"{%s}\"`",
-                  quote(body, written));
+        diag_hint(body_fail(body, written->span, "a message in quotes belongs here"),
+                  "to show a value, write `\"{%s}\"`", body_quote(body, written));
         return false;
     }
     const AstMessage *message = parse_message(body->workspace, written);
-    if (!message) return give_up(body);
+    if (!message) return body_give_up(body);
     const char *no_dice = body->no_dice;
     bool is_traced = body->is_traced, good = true;
     body->no_dice = "a message";
     body->is_traced = false;
     FOR_EACH(hole, message->holes) {
-        const IrExpr *value = share(body, lower(body, *hole, NULL), "shown");
+        const IrExpr *value = body_share(body, lower(body, *hole, NULL), "shown");
         if (value && (value->type->kind == RULEC_MAP || value->type->kind == RULEC_EDGES))
-            value = mismatch(body, *hole, value, "a value that fits in a message");
+            value = body_mismatch(body, *hole, value, "a value that fits in a message");
         if (value) PUSH(body->arena, statement->operands, value);
         good &= value != NULL;
     }

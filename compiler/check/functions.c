@@ -11,14 +11,14 @@ void add_function(Checker *checker, IrFunction *function, Field *parameters) {
     PUSH(checker->arena, checker->program->functions, function);
 }
 
-void emit_return(Body *body, const IrExpr *value, Span span) {
+void body_emit_return(Body *body, const IrExpr *value, Span span) {
     if (body->loop || body->is_traced)
-        value = body->loop ? settle(body, value, "result") : share(body, value, "result");
+        value = body->loop ? body_settle(body, value, "result") : body_share(body, value, "result");
     for (const Loop *loop = body->loop; loop; loop = loop->outer) {
-        if (loop->home) assign(body, loop->home, loop->item);
+        if (loop->home) body_assign(body, loop->home, loop->item);
     }
-    trace(body, RULEC_EVENT_LEAVE, span, body->function->name, &value, value != NULL);
-    emit(body, IR_RETURN, span, NULL, value);
+    body_trace(body, RULEC_EVENT_LEAVE, span, body->function->name, &value, value != NULL);
+    body_emit(body, IR_RETURN, span, NULL, value);
 }
 
 /* False if a type is unknown. The body can be checked all the same. */
@@ -32,20 +32,20 @@ static bool declare_parameters(Body *body, const AstDecl *decl, Meaning *meaning
         Field *field = &meaning->fields[i];
         bool is_board = field->type && (field->type->kind == RULEC_MAP || field->type->kind == RULEC_EDGES);
         if (written->is_var && decl->kind != DECL_RESOLVER) {
-            diag_hint(fail(body, written->name.span, "a %s cannot change its parameters", decl_word(decl->kind)),
+            diag_hint(body_fail(body, written->name.span, "a %s cannot change its parameters", decl_word(decl->kind)),
                       "take out `var`, or make `%s` a resolver", decl->name.text);
             field->changes = false;
         } else if (written->is_var && is_board) {
-            diag_hint(fail(body, written->name.span, "rules cannot change a board"), "take out `var`");
+            diag_hint(body_fail(body, written->name.span, "rules cannot change a board"), "take out `var`");
         } else if (written->is_var && decl->type && strcmp(field->name, "result") == 0) {
-            diag_hint(fail(body, written->name.span, "the outcome would have two parts named `result`"),
+            diag_hint(body_fail(body, written->name.span, "the outcome would have two parts named `result`"),
                       "give this parameter another name");
         }
         const IrExpr *initial =
             written->initial && field->type ? constant_as(checker, written->initial, field->type, field->name) : NULL;
         field->initial = initial ? initial->value : NULL;
         known &= field->type && (initial || !written->initial);
-        if (!declare(body, written->name, field->changes ? BINDING_VAR : BINDING_PARAMETER, field->type)) continue;
+        if (!body_declare(body, written->name, field->changes ? BINDING_VAR : BINDING_PARAMETER, field->type)) continue;
         body->function->variables.items[body->function->parameter_count++]->is_var = field->changes;
     }
     return known;
@@ -68,15 +68,16 @@ static void return_value(Body *body, const AstDecl *decl, const IrExpr *value) {
     if (!function->result) function->result = plain_type(body, value->type);
     const char *holder = arena_printf(body->arena, "the result of %s", decl->name.text);
     value = decl->value ? convert_written(body, decl->value, value, function->result, holder)
-                        : convert(body, value, function->result, holder);
-    if (value) emit_return(body, value, decl->name.span);
+                        : body_convert(body, value, function->result, holder);
+    if (value) body_emit_return(body, value, decl->name.span);
 }
 
 static void check_modifier(Body *body, const AstDecl *decl, Meaning *meaning) {
     const Type *result = body->function->result;
     if (result && !is_numeric(result)) {
-        diag_hint(fail(body, decl->type->span, "a modifier is a sum, so it cannot give %s", describe(body, result)),
-                  "make `%s` a formula", decl->name.text);
+        diag_hint(
+            body_fail(body, decl->type->span, "a modifier is a sum, so it cannot give %s", body_describe(body, result)),
+            "make `%s` a formula", decl->name.text);
         return;
     }
     if (!decl->type) body->function->result = &type_int;
@@ -87,10 +88,11 @@ static void check_resolver(Body *body, const AstDecl *decl) {
     Span end = {decl->span.source, decl->span.end - 1, decl->span.end};
     if (lower_block(body, decl->body)) return;
     if (!decl->type) {
-        trace(body, RULEC_EVENT_LEAVE, end, body->function->name, NULL, 0);
+        body_trace(body, RULEC_EVENT_LEAVE, end, body->function->name, NULL, 0);
     } else if (body->function->result) {
-        Diag *diag = fail(body, decl->name.span, "`%s` can reach its end without giving a result", decl->name.text);
-        diag_hint(diag, "end every path through it with `return` and %s", describe(body, body->function->result));
+        Diag *diag =
+            body_fail(body, decl->name.span, "`%s` can reach its end without giving a result", decl->name.text);
+        diag_hint(diag, "end every path through it with `return` and %s", body_describe(body, body->function->result));
     }
 }
 
@@ -105,20 +107,20 @@ static void check_table(Body *body, const Symbol *symbol, Meaning *meaning) {
                                             function->result, body->checker->program->layout)
                                : NULL;
     if (!table) {
-        give_up(body);
+        body_give_up(body);
         return;
     }
     function->table = table;
     IrExprs values = read_parameters(body);
-    const IrExpr *row = spill(body, table_row(body->workspace, table, values.items, span), "row");
+    const IrExpr *row = body_spill(body, table_row(body->workspace, table, values.items, span), "row");
     IrExpr *results =
         ir_constant(body->arena, type_per(body->workspace, row->type, function->result), span, table->results);
     results->name = symbol->name;
     const IrExpr *result = item_of(body, results, row, span);
     PUSH(body->arena, values, row);
     PUSH(body->arena, values, result);
-    trace(body, RULEC_EVENT_ROW, span, function->name, values.items, values.count);
-    emit(body, IR_RETURN, span, NULL, result);
+    body_trace(body, RULEC_EVENT_ROW, span, function->name, values.items, values.count);
+    body_emit(body, IR_RETURN, span, NULL, result);
     if (function->result->kind == RULEC_INT)
         meaning->likely = bounds_of_column(table->results, sizeof(int32_t), row->type->count);
 }
@@ -140,7 +142,7 @@ static void check_function(Body *body, const Symbol *symbol, Meaning *meaning) {
 
     if (function->kind != RULEC_TABLE) {
         IrExprs parameters = read_parameters(body);
-        trace(body, RULEC_EVENT_ENTER, function->span, function->name, parameters.items, parameters.count);
+        body_trace(body, RULEC_EVENT_ENTER, function->span, function->name, parameters.items, parameters.count);
     }
     if (function->kind == RULEC_FORMULA) {
         const IrExpr *value = lower(body, decl->value, function->result);

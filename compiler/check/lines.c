@@ -25,8 +25,8 @@ static const char *tag_label(TagLine from) { return from.block ? from.block->nam
 
 /* Adds a condition that is tested only if those before it hold. */
 static void also(Body *body, Staged *applies, Staged next) {
-    IrBlock *outer = enter(body, &applies->block);
-    if (!applies->value) emit_block(body, next.block);
+    IrBlock *outer = body_enter(body, &applies->block);
+    if (!applies->value) body_emit_block(body, next.block);
     applies->value = applies->value ? join_conditions(body, IR_AND, applies->value, next) : next.value;
     body->block = outer;
 }
@@ -38,14 +38,14 @@ static const IrExpr *bearer_tags(Body *body, TagLine from) {
     Span span = on.text ? on.span : from.line->modifier.span;
     const char *name = on.text ? on.text : modifier->fields.count ? modifier->fields.items[0].name.text : "";
     const Binding *bearer = find_binding(body, name);
-    if (bearer && !bearer->variable) return give_up(body);
+    if (bearer && !bearer->variable) return body_give_up(body);
     const IrExpr *tags = bearer ? tags_of(body, ir_read(body->arena, bearer->variable, span)) : NULL;
     if (tags && tags->type->key == body->checker->program->tag_type) return tags;
 
-    Diag *diag = bearer ? fail(body, span, "`%s` of the modifier `%s` is %s, which has no tags", name,
-                               modifier->name.text, describe(body, bearer->variable->type))
-                        : fail(body, span, "the modifier `%s` has no parameter%s%s", modifier->name.text,
-                               *name ? " named " : "", *name ? arena_printf(body->arena, "`%s`", name) : "");
+    Diag *diag = bearer ? body_fail(body, span, "`%s` of the modifier `%s` is %s, which has no tags", name,
+                                    modifier->name.text, body_describe(body, bearer->variable->type))
+                        : body_fail(body, span, "the modifier `%s` has no parameter%s%s", modifier->name.text,
+                                    *name ? " named " : "", *name ? arena_printf(body->arena, "`%s`", name) : "");
     diag_hint(
         diag,
         "a tag's lines apply when the first parameter has the tag, or the one named after `on`; it must be a unit");
@@ -57,24 +57,25 @@ static bool begin_tag_line(Body *body, TagLine from, Staged *applies) {
     const IrExpr *tags = bearer_tags(body, from);
     Span span = from.line->span;
     const IrExpr *tag = ir_scalar(body->arena, body->checker->program->tag_type, span, from.tag);
-    if (tags) applies->value = node(body, IR_HAS, &type_bool, span, tags, tag);
+    if (tags) applies->value = body_node(body, IR_HAS, &type_bool, span, tags, tag);
     if (!from.block->fields.count) return tags != NULL;
 
     const AstField *field = &from.block->fields.items[0];
     const Type *type = resolve_type(body->checker, field->type);
     if (type && (type != &type_int || field->initial || field->is_var))
-        diag_hint(fail(body, field->type->span, "a tag's value is a plain `int`, with no default"), "write `%s: int`",
-                  field->name.text);
-    IrBlock *outer = enter(body, &applies->block);
-    declare_as(body, field->name, BINDING_ITEM, tags ? node(body, IR_TAG_VALUE, &type_int, span, tags, tag) : NULL);
+        diag_hint(body_fail(body, field->type->span, "a tag's value is a plain `int`, with no default"),
+                  "write `%s: int`", field->name.text);
+    IrBlock *outer = body_enter(body, &applies->block);
+    body_declare_as(body, field->name, BINDING_ITEM,
+                    tags ? body_node(body, IR_TAG_VALUE, &type_int, span, tags, tag) : NULL);
     body->block = outer;
     return tags != NULL;
 }
 
 static bool add_when(Body *body, const AstLine *written, Staged *applies) {
     if (!written->condition) return true;
-    Staged condition = stage_as(body, written->condition, &type_bool, "the condition");
-    assume(body, written->condition, true);
+    Staged condition = body_stage_as(body, written->condition, &type_bool, "the condition");
+    body_assume(body, written->condition, true);
     if (condition.value) also(body, applies, condition);
     return condition.value != NULL;
 }
@@ -101,22 +102,22 @@ static void check_ignore(Gathering *gathering, TagLine from) {
         FOR_EACH(other, gathering->written) offer_labels(gathering, other->line, tag_label(*other), &labels, &nearest);
         if (!map_get(&labels, folded)) {
             Diag *diag =
-                fail(body, ignored.span, "no line of `%s` has the label \"%s\"", body->symbol->name, ignored.text);
+                body_fail(body, ignored.span, "no line of `%s` has the label \"%s\"", body->symbol->name, ignored.text);
             if (!nearest_hint(&nearest, diag))
                 diag_hint(diag, "a label comes first on its line, as in `\"%s\": - 2`", ignored.text);
         }
-        is_off = spill(body, truth(body, ignored.span, false), "ignored");
+        is_off = body_spill(body, body_truth(body, ignored.span, false), "ignored");
         map_put(body->arena, &gathering->switches, folded, is_off);
     }
     Scope scope = scope_begin(body);
     Staged applies = {0};
     if (from.block) begin_tag_line(body, from, &applies);
     add_when(body, from.line, &applies);
-    emit_block(body, applies.block);
-    IrBlock *outer = applies.value ? enter_if(body, applies.value) : body->block;
-    assign(body, is_off, truth(body, ignored.span, true));
-    trace(body, RULEC_EVENT_IGNORE, from.line->span, ignored.text, NULL, 0);
-    mark(body, from.line->span, "the line of `%s` that ignores \"%s\"", body->symbol->name, ignored.text);
+    body_emit_block(body, applies.block);
+    IrBlock *outer = applies.value ? body_enter_if(body, applies.value) : body->block;
+    body_assign(body, is_off, body_truth(body, ignored.span, true));
+    body_trace(body, RULEC_EVENT_IGNORE, from.line->span, ignored.text, NULL, 0);
+    body_mark(body, from.line->span, "the line of `%s` that ignores \"%s\"", body->symbol->name, ignored.text);
     if (from.block) mark_tag(body, from.tag, from.line->span);
     body->block = outer;
     scope_end(body, scope);
@@ -130,8 +131,8 @@ static void check_form(Body *body, const AstLine *written) {
         amount->kind == AST_BINARY && (amount->op == OP_ADD || amount->op == OP_SUBTRACT) && !amount->bracketed;
     if (is_sum && (written->kind == LINE_SUBTRACT || written->kind == LINE_MULTIPLY)) {
         const char *sign = written->kind == LINE_SUBTRACT ? "-" : "*";
-        diag_hint(fail(body, amount->span, "after `%s`, an amount with `+` or `-` in it needs brackets", sign),
-                  "write `%s (%s)`, or give each part a line of its own", sign, quote(body, amount));
+        diag_hint(body_fail(body, amount->span, "after `%s`, an amount with `+` or `-` in it needs brackets", sign),
+                  "write `%s (%s)`, or give each part a line of its own", sign, body_quote(body, amount));
     }
     if (amount->kind == AST_NUMBER && amount->percent && written->kind <= LINE_SUBTRACT) {
         double percent = 100.0 * (double)amount->number.numerator / (double)amount->number.denominator;
@@ -146,8 +147,8 @@ static void check_form(Body *body, const AstLine *written) {
 static Staged stage_amount(Gathering *gathering, const AstLine *written, Stage stage_of_line) {
     Body *body = gathering->body;
     check_form(body, written);
-    Staged amount = stage(body, written->amount, NULL);
-    IrBlock *outer = enter(body, &amount.block);
+    Staged amount = body_stage(body, written->amount, NULL);
+    IrBlock *outer = body_enter(body, &amount.block);
     const IrExpr *value = as_number(body, written->amount, amount.value);
     if (stage_of_line >= STAGE_AT_LEAST && !gathering->is_number)
         value = convert_written(body, written->amount, value, &type_int, "the limit");
@@ -168,7 +169,7 @@ static bool check_members(Gathering *gathering, TagLine from, Line *group) {
     bool good = true;
     FOR_EACH(written, from.line->lines) {
         if (is_rounding(*written) || (*written)->kind == LINE_IGNORE) {
-            diag_hint(fail(body, (*written)->span, "a group holds only lines with amounts"),
+            diag_hint(body_fail(body, (*written)->span, "a group holds only lines with amounts"),
                       "move this line out of the group");
             good = false;
             continue;
@@ -176,8 +177,8 @@ static bool check_members(Gathering *gathering, TagLine from, Line *group) {
         Line member = {0};
         good &= check_line(gathering, (TagLine){*written, NULL, from.tag}, group->label, &member);
         if (group->members.count && member.stage != group->stage) {
-            fail(body, (*written)->span,
-                 "the lines of a group must be all `+` and `-`, or all `*`, or all one kind of limit");
+            body_fail(body, (*written)->span,
+                      "the lines of a group must be all `+` and `-`, or all `*`, or all one kind of limit");
             good = false;
         }
         if (!group->members.count) group->stage = member.stage;
@@ -198,7 +199,7 @@ static bool check_line(Gathering *gathering, TagLine from, const char *label, Li
     bool good = !from.block || begin_tag_line(body, from, &line->applies);
     const char *own_label = label_of(written, tag_label(from));
     const IrExpr *is_off = own_label ? map_get(&gathering->switches, label_fold(body->arena, own_label)) : NULL;
-    if (is_off) also(body, &line->applies, (Staged){.value = negation(body, is_off)});
+    if (is_off) also(body, &line->applies, (Staged){.value = body_negation(body, is_off)});
     good &= add_when(body, written, &line->applies);
     if (is_group(written)) {
         good &= check_members(gathering, from, line);
@@ -206,8 +207,8 @@ static bool check_line(Gathering *gathering, TagLine from, const char *label, Li
         line->amount = stage_amount(gathering, written, line->stage);
         good &= line->amount.value != NULL;
         if (!line->label)
-            line->label = quote(body, written->condition && written->amount->kind == AST_INT ? written->condition
-                                                                                             : written->amount);
+            line->label = body_quote(body, written->condition && written->amount->kind == AST_INT ? written->condition
+                                                                                                  : written->amount);
     }
     line->tag = from.tag;
 
@@ -222,14 +223,14 @@ static void check_rounding(Gathering *gathering, TagLine from) {
     Body *body = gathering->body;
     const AstLine *earlier = gathering->result.rounding;
     if (from.block)
-        diag_hint(fail(body, from.line->span, "a tag cannot say how a modifier rounds"),
+        diag_hint(body_fail(body, from.line->span, "a tag cannot say how a modifier rounds"),
                   "put this line in the modifier itself");
     else if (from.line->condition)
-        diag_hint(fail(body, from.line->condition->span, "a modifier always rounds in the same way"),
+        diag_hint(body_fail(body, from.line->condition->span, "a modifier always rounds in the same way"),
                   "take out the `when`");
     else if (earlier)
-        diag_note(fail(body, from.line->span, "`%s` rounds twice; to round in stages, let one modifier add another",
-                       body->symbol->name),
+        diag_note(body_fail(body, from.line->span,
+                            "`%s` rounds twice; to round in stages, let one modifier add another", body->symbol->name),
                   earlier->span, "it already rounds here");
     gathering->result.rounding = from.line;
 }

@@ -19,13 +19,13 @@ const IrExpr *has_value(Body *body, const IrExpr *tag) {
     for (int i = 0; i < tag->type->count; i++) {
         if (tag->type->slots[i] >= 0) rulec_set_add(valued, i);
     }
-    return node(body, IR_HAS, &type_bool, tag->span, ir_constant(body->arena, type, tag->span, valued), tag);
+    return body_node(body, IR_HAS, &type_bool, tag->span, ir_constant(body->arena, type, tag->span, valued), tag);
 }
 
 static const IrExpr *with(Body *body, const IrExpr *set, const IrExpr *member, const IrExpr *value, Span span) {
     const Type *type = set->type;
     if (set->kind != IR_CONSTANT || member->kind != IR_CONSTANT || (value && value->kind != IR_CONSTANT))
-        return shallow(body, ir_expr(body->arena, IR_WITH, type, span, set, member, value));
+        return body_shallow(body, ir_expr(body->arena, IR_WITH, type, span, set, member, value));
     void *larger = arena_copy(body->arena, set->value, type->size);
     rulec_set_put(type, larger, (int32_t)ir_scalar_value(member), value ? (int32_t)ir_scalar_value(value) : 0);
     return ir_constant(body->arena, type, span, larger);
@@ -34,13 +34,13 @@ static const IrExpr *with(Body *body, const IrExpr *set, const IrExpr *member, c
 const IrExpr *set_with_value(Body *body, const IrExpr *set, const IrExpr *member, Span span) {
     const Type *key = member->type;
     if (key->slots && member->kind != IR_CONSTANT) {
-        set = share(body, set, "tags");
-        member = share(body, member, "tag");
+        set = body_share(body, set, "tags");
+        member = body_share(body, member, "tag");
         IrStmt *fault = fault_if(body, has_value(body, member), span, RULEC_OUT_OF_RANGE, "the tag `{}` needs a value");
         PUSH(body->arena, fault->operands, member);
     } else if (key->slots && key->slots[ir_scalar_value(member)] >= 0) {
         const char *name = key->labels[ir_scalar_value(member)];
-        diag_hint(fail(body, member->span, "the tag `%s` needs a value", name), "write it as in `%s(2)`", name);
+        diag_hint(body_fail(body, member->span, "the tag `%s` needs a value", name), "write it as in `%s(2)`", name);
         return NULL;
     }
     return with(body, set, member, NULL, span);
@@ -50,15 +50,15 @@ const IrExpr *set_with(Body *body, const IrExpr *set, const AstExpr *written) {
     const Type *key = set->type->key;
     bool is_valued = key->slots && is_valued_tag(body, written);
     const AstExpr *given = is_valued ? written->arguments.items[0].value : written;
-    Staged pair[] = {{.value = set}, stage_as(body, given, is_valued ? &type_int : key, "the member")};
-    if (!commit(body, pair, 2)) return NULL;
+    Staged pair[] = {{.value = set}, body_stage_as(body, given, is_valued ? &type_int : key, "the member")};
+    if (!body_commit(body, pair, 2)) return NULL;
     if (!is_valued) return set_with_value(body, pair[0].value, pair[1].value, written->span);
     const AstExpr label = {AST_TEXT, written->left->span, .name = written->left->name};
     return with(body, pair[0].value, lower(body, &label, key), pair[1].value, written->span);
 }
 
 static const IrExpr *lower_set(Body *body, const AstExpr *written, const Type *type) {
-    const IrExpr *set = zero(body, type, written->span);
+    const IrExpr *set = body_zero(body, type, written->span);
     bool good = true;
     FOR_EACH(item, written->items) {
         const IrExpr *larger = set_with(body, set, *item);
@@ -87,32 +87,32 @@ const IrExpr *lower_list(Body *body, const AstExpr *written, const Type *hint) {
     int count = written->items.count;
     bool is_per = hint && hint->kind == RULEC_PER;
     if (is_per && count != hint->key->count) {
-        diag_hint(fail(body, span, "a `%s` has %d items, not %d", hint->name, hint->key->count, count),
+        diag_hint(body_fail(body, span, "a `%s` has %d items, not %d", hint->name, hint->key->count, count),
                   "give one for each `%s`, in order", hint->key->name);
         return NULL;
     }
 
     Alike alike = {written->items.items, count, hint && (is_per || type_is_list(hint)) ? hint->item : NULL, NULL};
     Staged *staged = stage_alike(body, alike);
-    const Type *item = agree(body, alike, staged, "items");
+    const Type *item = body_agree(body, alike, staged, "items");
     if (!item) return NULL;
     if (item->kind == RULEC_MAP || item->kind == RULEC_EDGES)
-        return mismatch(body, written->items.items[0], staged[0].value, "something that a list can hold");
+        return body_mismatch(body, written->items.items[0], staged[0].value, "something that a list can hold");
     convert_staged(body, staged, count, item);
-    commit(body, staged, count);
+    body_commit(body, staged, count);
 
     if (type_owns_items(item)) {
-        const IrExpr *list = temporary(body, "items", type_list(body->workspace, item), span);
-        emit(body, IR_CLEAR, span, list, NULL);
-        for (int i = 0; i < count; i++) emit(body, IR_PUSH, span, list, staged[i].value);
+        const IrExpr *list = body_temporary(body, "items", type_list(body->workspace, item), span);
+        body_emit(body, IR_CLEAR, span, list, NULL);
+        for (int i = 0; i < count; i++) body_emit(body, IR_PUSH, span, list, staged[i].value);
         return list;
     }
     const IrExpr **items = NEW_ARRAY(body->arena, const IrExpr *, count);
     for (int i = 0; i < count; i++) items[i] = staged[i].value;
     const Type *type =
         is_per ? type_per(body->workspace, hint->key, item) : type_bounded(body->workspace, item, count ? count : 1);
-    if (type->size <= LARGEST_VALUE) return make(body, type, span, items, count);
-    fail(body, span, "this list would take %zu bytes, past the limit of 1 MB for one value", type->size);
+    if (type->size <= LARGEST_VALUE) return body_make(body, type, span, items, count);
+    body_fail(body, span, "this list would take %zu bytes, past the limit of 1 MB for one value", type->size);
     return NULL;
 }
 
@@ -139,8 +139,8 @@ static const IrExpr *with_field(Body *body, const IrExpr *dice, int field, const
         memcpy(changed + type_dice.fields[field].offset, value->value, sizeof(int32_t));
         return ir_constant(body->arena, &type_dice, span, changed);
     }
-    const IrExpr *copy = spill(body, dice, "dice");
-    assign(body, field_of(body, copy, field, span), value);
+    const IrExpr *copy = body_spill(body, dice, "dice");
+    body_assign(body, field_of(body, copy, field, span), value);
     return copy;
 }
 
@@ -168,7 +168,7 @@ static const IrExpr *lower_dice_sum(Body *body, const AstExpr *written) {
     if (right->type == &type_dice && !is_bonus && left->type == &type_dice)
         left = field_of(body, left, DICE_BONUS, span);
     if (right->type == &type_dice && (is_bonus || written->op == OP_SUBTRACT)) {
-        diag_hint(fail(body, written->right->span, "a `dice` value is at most one roll and a bonus"),
+        diag_hint(body_fail(body, written->right->span, "a `dice` value is at most one roll and a bonus"),
                   "keep the other roll in a field of its own");
         return NULL;
     }
@@ -176,10 +176,10 @@ static const IrExpr *lower_dice_sum(Body *body, const AstExpr *written) {
         return NULL;
 
     IrExprKind kind = written->op == OP_ADD ? IR_ADD : IR_SUBTRACT;
-    const IrExpr *dice = zero(body, &type_dice, span);
-    if (left->type == &type_dice) left = field_of(body, dice = share(body, left, "dice"), DICE_BONUS, span);
-    if (right->type == &type_dice) right = field_of(body, dice = share(body, right, "dice"), DICE_BONUS, span);
-    return with_field(body, dice, DICE_BONUS, arithmetic(body, kind, left, right, span), span);
+    const IrExpr *dice = body_zero(body, &type_dice, span);
+    if (left->type == &type_dice) left = field_of(body, dice = body_share(body, left, "dice"), DICE_BONUS, span);
+    if (right->type == &type_dice) right = field_of(body, dice = body_share(body, right, "dice"), DICE_BONUS, span);
+    return with_field(body, dice, DICE_BONUS, body_arithmetic(body, kind, left, right, span), span);
 }
 
 const IrExpr *lower_dice_value(Body *body, const AstExpr *written) {
@@ -194,7 +194,7 @@ const IrExpr *lower_dice_value(Body *body, const AstExpr *written) {
     }
     if (written->kind != AST_DICE) {
         const IrExpr *bonus = lower_as(body, written, &type_int, "the bonus");
-        return bonus ? with_field(body, zero(body, &type_dice, span), DICE_BONUS, bonus, span) : NULL;
+        return bonus ? with_field(body, body_zero(body, &type_dice, span), DICE_BONUS, bonus, span) : NULL;
     }
     int sides = written->dice.sides;
     if (sides == 66 || sides == 666) {
@@ -217,9 +217,9 @@ static Bounds bounds_of_roll(const rulec_dice *dice) {
 static const IrExpr *roll(Body *body, IrStmtKind kind, const IrExpr *operand, Bounds bounds, Span span) {
     if (!may_roll(body, span, "roll dice")) return NULL;
     const IrExpr *total =
-        temporary(body, "roll", type_range(body->workspace, (int32_t)bounds.low, (int32_t)bounds.high), span);
+        body_temporary(body, "roll", type_range(body->workspace, (int32_t)bounds.low, (int32_t)bounds.high), span);
     facts_of(body, total)->likely = bounds;
-    emit(body, kind, span, total, operand);
+    body_emit(body, kind, span, total, operand);
     body->function->rolls = true;
     return total;
 }

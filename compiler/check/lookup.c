@@ -65,7 +65,7 @@ static void hint_at_labels(Body *body, Diag *diag, const Type *names) {
 }
 
 static const IrExpr *report_unknown_label(Body *body, Name name, const Type *names) {
-    Diag *diag = fail(
+    Diag *diag = body_fail(
         body, name.span, "no %s is named `%s`",
         names == body->checker->program->tag_type ? "tag" : arena_printf(body->arena, "`%s`", type_word(body, names)),
         name.text);
@@ -94,11 +94,11 @@ static const IrExpr *report_unknown_value(Body *body, const AstExpr *written, co
     if (checker->names_missing || checker->rules->incomplete) return NULL;
     if (expected) return report_unknown_label(body, name, expected);
     if (written->kind == AST_TEXT) {
-        diag_hint(fail(body, name.span, "no enum, unit or tag has the label \"%s\"", name.text),
+        diag_hint(body_fail(body, name.span, "no enum, unit or tag has the label \"%s\"", name.text),
                   "rules hold no free text; words in quotes are labels, or the message of a `note` or `require`");
         return NULL;
     }
-    Diag *diag = fail(body, name.span, "nothing here is named `%s`", name.text);
+    Diag *diag = body_fail(body, name.span, "nothing here is named `%s`", name.text);
     if (hint_at_holder(body, diag, name.text)) return NULL;
     const Symbol *function = map_get(&checker->rules->functions, name.text);
     if (function || map_get(&checker->rules->types, name.text)) {
@@ -136,8 +136,9 @@ static const IrExpr *lower_label(Body *body, const AstExpr *written, const Type 
         if (type_label_index(type, folded) < 0) continue;
         if (found && expected) return report_unknown_label(body, written->name, expected);
         if (found) {
-            const char *text = quote(body, written), *first = type_word(body, found), *second = type_word(body, type);
-            diag_hint(fail(body, written->span, "`%s` could be of `%s` or of `%s`", text, first, second),
+            const char *text = body_quote(body, written), *first = type_word(body, found),
+                       *second = type_word(body, type);
+            diag_hint(body_fail(body, written->span, "`%s` could be of `%s` or of `%s`", text, first, second),
                       "say which: `%s.%s` or `%s.%s`", first, text, second, text);
             return NULL;
         }
@@ -180,11 +181,12 @@ const IrExpr *lower_field(Body *body, const AstExpr *written) {
 static const IrExpr *report_unknown_field(Body *body, const AstExpr *written, const IrExpr *value, const Type *record) {
     Name name = written->name;
     if (value->type->kind == RULEC_OPTIONAL)
-        return mismatch(body, written->left, value, "a value that is sure to be there");
-    const char *what = record && record->fields ? arena_printf(body->arena, "`%s`", value->type->name)
-                                                : arena_printf(body->arena, "`%s` is %s, which",
-                                                               quote(body, written->left), describe(body, value->type));
-    Diag *diag = fail(body, name.span, "%s has no field named `%s`", what, name.text);
+        return body_mismatch(body, written->left, value, "a value that is sure to be there");
+    const char *what = record && record->fields
+                           ? arena_printf(body->arena, "`%s`", value->type->name)
+                           : arena_printf(body->arena, "`%s` is %s, which", body_quote(body, written->left),
+                                          body_describe(body, value->type));
+    Diag *diag = body_fail(body, name.span, "%s has no field named `%s`", what, name.text);
     Nearest nearest = {.wanted = name.text};
     Buffer list = {.arena = body->arena};
     for (int i = 0; record && record->fields && i < record->count; i++) {
@@ -192,7 +194,7 @@ static const IrExpr *report_unknown_field(Body *body, const AstExpr *written, co
         buffer_printf(&list, "%s`%s`", i ? ", " : "", record->fields[i].name);
     }
     if (type_is_unit(value->type) && type_label_index(body->checker->program->tag_type, name.text) >= 0)
-        diag_hint(diag, "to test the tag, write `%s has %s`", quote(body, written->left), name.text);
+        diag_hint(diag, "to test the tag, write `%s has %s`", body_quote(body, written->left), name.text);
     else if (type_is_list(value->type))
         diag_hint(diag, "a list has `size(xs)` items, and the first is `xs[1]`");
     else if (!nearest_hint(&nearest, diag) && list.length)
@@ -205,8 +207,9 @@ const IrExpr *select_field(Body *body, const AstExpr *written, const IrExpr *val
     const char *name = written->name.text;
     Span span = written->span;
     const Type *type = value->type;
-    if (type == &type_hex && strcmp(name, "column") == 0) return node(body, IR_COLUMN_OF, &type_int, span, value, NULL);
-    if (type == &type_hex && strcmp(name, "row") == 0) return node(body, IR_ROW_OF, &type_int, span, value, NULL);
+    if (type == &type_hex && strcmp(name, "column") == 0)
+        return body_node(body, IR_COLUMN_OF, &type_int, span, value, NULL);
+    if (type == &type_hex && strcmp(name, "row") == 0) return body_node(body, IR_ROW_OF, &type_int, span, value, NULL);
     int key = type->kind == RULEC_PER ? type_label_index(type->key, label_fold(body->arena, name)) : -1;
     if (key >= 0) return item_of(body, value, ir_scalar(body->arena, type->key, span, key), span);
 
@@ -217,7 +220,7 @@ const IrExpr *select_field(Body *body, const AstExpr *written, const IrExpr *val
     if (index < 0) return report_unknown_field(body, written, value, record);
     if (!owner) return field_of(body, value, index, span);
     const IrExpr *rows = rows_of(body->checker, owner, span);
-    return rows ? shallow(body, field_of(body, item_of(body, rows, value, span), index, span)) : NULL;
+    return rows ? body_shallow(body, field_of(body, item_of(body, rows, value, span), index, span)) : NULL;
 }
 
 /* `u.tags[brutal]`: the tag's value, or nothing. */
@@ -225,42 +228,44 @@ static const IrExpr *tag_value(Body *body, const AstExpr *written, const IrExpr 
     const int32_t *slots = tag->type->slots;
     Span span = written->span;
     if (!slots || (tag->kind == IR_CONSTANT && slots[ir_scalar_value(tag)] < 0)) {
-        const char *text = quote(body, written->items.items[0]);
-        diag_hint(fail(body, span, "`%s` has no value to read", text), "to test for it, write `%s in %s`", text,
-                  quote(body, written->left));
+        const char *text = body_quote(body, written->items.items[0]);
+        diag_hint(body_fail(body, span, "`%s` has no value to read", text), "to test for it, write `%s in %s`", text,
+                  body_quote(body, written->left));
         return NULL;
     }
-    set = share(body, set, "tags");
-    tag = share(body, tag, "tag");
-    const IrExpr *held = node(body, IR_HAS, &type_bool, span, set, tag);
-    if (tag->kind != IR_CONSTANT) held = node(body, IR_AND, &type_bool, span, held, has_value(body, tag));
+    set = body_share(body, set, "tags");
+    tag = body_share(body, tag, "tag");
+    const IrExpr *held = body_node(body, IR_HAS, &type_bool, span, set, tag);
+    if (tag->kind != IR_CONSTANT) held = body_node(body, IR_AND, &type_bool, span, held, has_value(body, tag));
     const Type *type = type_optional(body->workspace, &type_int);
-    const IrExpr *value = convert(body, node(body, IR_TAG_VALUE, &type_int, span, set, tag), type, "the value");
-    return select_between(body, held, value, zero(body, type, span), type);
+    const IrExpr *value =
+        body_convert(body, body_node(body, IR_TAG_VALUE, &type_int, span, set, tag), type, "the value");
+    return select_between(body, held, value, body_zero(body, type, span), type);
 }
 
 const IrExpr *select_item(Body *body, const AstExpr *written, const IrExpr *items) {
     if (!items) return NULL;
     const Type *type = items->type, *key = type_is_list(type) ? &type_int : type->key;
     if (type->kind == RULEC_MAP || type->kind == RULEC_EDGES) key = &type_hex;
-    if (!key || type->kind == RULEC_RECORD) return mismatch(body, written->left, items, "a list, a `per` or a board");
+    if (!key || type->kind == RULEC_RECORD)
+        return body_mismatch(body, written->left, items, "a list, a `per` or a board");
     int count = type->kind == RULEC_EDGES ? 2 : 1;
     if (written->items.count != count) {
-        fail(body, written->span, "%s takes %s between `[` and `]`", describe(body, type),
-             count == 1 ? "one value" : "two hexes");
+        body_fail(body, written->span, "%s takes %s between `[` and `]`", body_describe(body, type),
+                  count == 1 ? "one value" : "two hexes");
         return NULL;
     }
     Staged all[3] = {{.value = items}};
-    for (int i = 0; i < count; i++) all[i + 1] = stage_as(body, written->items.items[i], key, "the index");
-    if (!commit(body, all, count + 1)) return NULL;
+    for (int i = 0; i < count; i++) all[i + 1] = body_stage_as(body, written->items.items[i], key, "the index");
+    if (!body_commit(body, all, count + 1)) return NULL;
 
     Span span = written->span;
     switch (type->kind) {
     case RULEC_SET: return tag_value(body, written, all[0].value, all[1].value);
-    case RULEC_MAP: return node(body, IR_BOARD_AT, type->item, span, all[0].value, all[1].value);
+    case RULEC_MAP: return body_node(body, IR_BOARD_AT, type->item, span, all[0].value, all[1].value);
     case RULEC_EDGES:
-        return shallow(body, ir_expr(body->arena, IR_EDGE_AT, type_optional(body->workspace, type->item), span,
-                                     all[0].value, all[1].value, all[2].value));
-    default: return item_of(body, all[0].value, shallow(body, all[1].value), span);
+        return body_shallow(body, ir_expr(body->arena, IR_EDGE_AT, type_optional(body->workspace, type->item), span,
+                                          all[0].value, all[1].value, all[2].value));
+    default: return item_of(body, all[0].value, body_shallow(body, all[1].value), span);
     }
 }

@@ -24,13 +24,14 @@ static bool is_countable(const Type *type) {
 static const IrExpr *pattern_value(Match *match, const AstExpr *written) {
     Body *body = match->body;
     if (written->kind == AST_NAME && find_binding(body, written->name.text)) {
-        diag_hint(fail(body, written->span, "a pattern must be constant, but `%s` is a variable", written->name.text),
-                  "compare with `if`; or, for a value of that name, write its type first: `%s.%s`", match->type->name,
-                  written->name.text);
+        diag_hint(
+            body_fail(body, written->span, "a pattern must be constant, but `%s` is a variable", written->name.text),
+            "compare with `if`; or, for a value of that name, write its type first: `%s.%s`", match->type->name,
+            written->name.text);
         return NULL;
     }
     const IrExpr *value = constant_as(body->checker, written, match->type, "a pattern");
-    return value ? value : give_up(body);
+    return value ? value : body_give_up(body);
 }
 
 static const IrExpr *test_pattern(Match *match, const AstExpr *pattern) {
@@ -38,10 +39,10 @@ static const IrExpr *test_pattern(Match *match, const AstExpr *pattern) {
     Span span = pattern->span;
     const IrExpr *subject = match->subject, *present = NULL;
     if (subject->type->kind == RULEC_OPTIONAL) {
-        present = node(body, IR_PRESENT, &type_bool, span, subject, NULL);
+        present = body_node(body, IR_PRESENT, &type_bool, span, subject, NULL);
         match->covers_nothing |= pattern->kind == AST_NOTHING;
-        if (pattern->kind == AST_NOTHING) return negation(body, present);
-        subject = node(body, IR_UNWRAP, subject->type->item, span, subject, NULL);
+        if (pattern->kind == AST_NOTHING) return body_negation(body, present);
+        subject = body_node(body, IR_UNWRAP, subject->type->item, span, subject, NULL);
     }
     bool is_range = pattern->kind == AST_BINARY && pattern->op == OP_RANGE && is_ordered(match->type);
     const IrExpr *low = pattern_value(match, is_range ? pattern->left : pattern);
@@ -50,9 +51,10 @@ static const IrExpr *test_pattern(Match *match, const AstExpr *pattern) {
     if (is_countable(match->type))
         PUSH(body->arena, match->covered, (Interval){ir_scalar_value(low), ir_scalar_value(high)});
 
-    const IrExpr *test = compare(body, is_range ? IR_GREATER_EQUAL : IR_EQUAL, subject, low, span);
-    if (is_range) test = node(body, IR_AND, &type_bool, span, test, compare(body, IR_LESS_EQUAL, subject, high, span));
-    return present ? node(body, IR_AND, &type_bool, span, present, test) : test;
+    const IrExpr *test = body_compare(body, is_range ? IR_GREATER_EQUAL : IR_EQUAL, subject, low, span);
+    if (is_range)
+        test = body_node(body, IR_AND, &type_bool, span, test, body_compare(body, IR_LESS_EQUAL, subject, high, span));
+    return present ? body_node(body, IR_AND, &type_bool, span, present, test) : test;
 }
 
 static int compare_intervals(const void *a, const void *b) {
@@ -91,17 +93,17 @@ static const char *missing_case(Match *match) {
 
 static bool test_arms(Match *match, const AstExpr *written, AstArms arms) {
     Body *body = match->body;
-    match->subject = settle(body, lower(body, written, NULL), "subject");
+    match->subject = body_settle(body, lower(body, written, NULL), "subject");
     if (!match->subject) return false;
     match->type = type_shape(body->workspace, without_optional(match->subject->type));
     if (match->type->kind == RULEC_MAP || match->type->kind == RULEC_EDGES || type_is_list(match->type))
-        return mismatch(body, written, match->subject, "a single value");
+        return body_mismatch(body, written, match->subject, "a single value");
     forget_likely(body, match->subject);
     match->tests = NEW_ARRAY(body->arena, const IrExpr *, arms.count);
     bool good = true;
     for (int i = 0; i < arms.count; i++) {
         if (match->has_else) {
-            diag_hint(fail(body, arms.items[i].span, "this arm comes after `else`, so it can never be taken"),
+            diag_hint(body_fail(body, arms.items[i].span, "this arm comes after `else`, so it can never be taken"),
                       "put `else` last");
             return false;
         }
@@ -110,13 +112,13 @@ static bool test_arms(Match *match, const AstExpr *written, AstArms arms) {
             const IrExpr *test = test_pattern(match, *pattern);
             if (test)
                 match->tests[i] =
-                    match->tests[i] ? node(body, IR_OR, &type_bool, test->span, match->tests[i], test) : test;
+                    match->tests[i] ? body_node(body, IR_OR, &type_bool, test->span, match->tests[i], test) : test;
             good &= test != NULL;
         }
     }
     const char *missing = good ? missing_case(match) : NULL;
     if (missing) {
-        diag_hint(fail(body, written->span, "this `match` has no arm for %s", missing),
+        diag_hint(body_fail(body, written->span, "this `match` has no arm for %s", missing),
                   "add one, or end it with `else => ...`");
     }
     return good && !missing;
@@ -127,11 +129,11 @@ static void emit_chain(Match *match, const Staged *arms, int count) {
     Body *body = match->body;
     IrBlock *outer = body->block;
     for (int i = 0; i + 1 < count; i++) {
-        IrStmt *choice = emit(body, IR_IF, match->tests[i]->span, NULL, match->tests[i]);
+        IrStmt *choice = body_emit(body, IR_IF, match->tests[i]->span, NULL, match->tests[i]);
         choice->body = arms[i].block;
-        enter(body, &choice->otherwise);
+        body_enter(body, &choice->otherwise);
     }
-    emit_block(body, arms[count - 1].block);
+    body_emit_block(body, arms[count - 1].block);
     body->block = outer;
 }
 
@@ -143,12 +145,12 @@ const IrExpr *lower_match(Body *body, const AstExpr *written, const Type *hint) 
     for (int i = 0; i < count; i++) values[i] = written->arms.items[i].value;
     Alike alike = {values, count, hint, NULL};
     Staged *arms = stage_alike(body, alike);
-    const Type *type = agree(body, alike, arms, "arms");
+    const Type *type = body_agree(body, alike, arms, "arms");
     if (!good || !type) return NULL;
 
     for (int i = 0; i < count; i++) {
-        IrBlock *outer = enter(body, &arms[i].block);
-        mark(body, written->arms.items[i].span, "this arm of a `match`");
+        IrBlock *outer = body_enter(body, &arms[i].block);
+        body_mark(body, written->arms.items[i].span, "this arm of a `match`");
         body->block = outer;
     }
     convert_staged(body, arms, count, type);
@@ -162,8 +164,8 @@ bool lower_match_statement(Body *body, const AstStmt *written) {
     bool good = test_arms(&match, written->value, written->arms), leaves = true;
     Staged *arms = NEW_ARRAY(body->arena, Staged, written->arms.count);
     for (int i = 0; i < written->arms.count; i++) {
-        IrBlock *outer = enter(body, &arms[i].block);
-        mark(body, written->arms.items[i].span, "this arm of a `match`");
+        IrBlock *outer = body_enter(body, &arms[i].block);
+        body_mark(body, written->arms.items[i].span, "this arm of a `match`");
         leaves &= lower_block(body, written->arms.items[i].body);
         body->block = outer;
     }

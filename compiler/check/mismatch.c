@@ -5,7 +5,7 @@
 
 enum { LONGEST_QUOTE = 48 };
 
-const char *quote(Body *body, const AstExpr *written) {
+const char *body_quote(Body *body, const AstExpr *written) {
     Span span = written->span;
     if (span.end - span.start <= LONGEST_QUOTE) return span_text(body->arena, span);
     span.end = span.start + LONGEST_QUOTE - 8;
@@ -13,7 +13,7 @@ const char *quote(Body *body, const AstExpr *written) {
     return arena_printf(body->arena, "%s...", span_text(body->arena, span));
 }
 
-const char *describe(Body *body, const Type *type) {
+const char *body_describe(Body *body, const Type *type) {
     const Type *unknown = body->checker->unknown;
     if (type->item == unknown) return type->kind == RULEC_OPTIONAL ? "`nothing`" : "an empty list";
     if (type == &type_dice) return "a `dice` value";
@@ -26,7 +26,7 @@ const char *describe(Body *body, const Type *type) {
 }
 
 static void hint_at_optional(Body *body, Diag *diag, const AstExpr *written, const IrExpr *value) {
-    const char *text = quote(body, written);
+    const char *text = body_quote(body, written);
     const char *fallback = is_numeric(value->type->item) ? "0" : "...";
     if (can_narrow(body, written))
         diag_hint(diag, "it may be `nothing`: write `(%s otherwise %s)`, or test `%s != nothing` first", text, fallback,
@@ -50,12 +50,12 @@ static bool hint_at_dice_label(Body *body, Diag *diag, const AstExpr *written, c
 
 const IrExpr *mismatch_of(Body *body, const AstExpr *written, const IrExpr *value, const Type *type,
                           const char *wanted) {
-    const char *text = quote(body, written);
+    const char *text = body_quote(body, written);
     const Type *found = value->type, *goal = without_optional(type);
-    Diag *diag =
-        written->kind == AST_NOTHING
-            ? fail(body, written->span, "%s is wanted here, and it cannot be `nothing`", wanted)
-            : fail(body, written->span, "%s is wanted here, but `%s` is %s", wanted, text, describe(body, found));
+    Diag *diag = written->kind == AST_NOTHING
+                     ? body_fail(body, written->span, "%s is wanted here, and it cannot be `nothing`", wanted)
+                     : body_fail(body, written->span, "%s is wanted here, but `%s` is %s", wanted, text,
+                                 body_describe(body, found));
     if (hint_at_dice_label(body, diag, written, goal)) return NULL;
     if (found->item == body->checker->unknown) {
         if (type && found->kind == RULEC_OPTIONAL)
@@ -83,7 +83,7 @@ const IrExpr *mismatch_of(Body *body, const AstExpr *written, const IrExpr *valu
     return NULL;
 }
 
-const IrExpr *mismatch(Body *body, const AstExpr *written, const IrExpr *value, const char *wanted) {
+const IrExpr *body_mismatch(Body *body, const AstExpr *written, const IrExpr *value, const char *wanted) {
     return mismatch_of(body, written, value, NULL, wanted);
 }
 
@@ -92,7 +92,8 @@ bool is_known(Body *body, const Type *type, Span span) {
     while (part->item && part->kind != RULEC_ENUM && part->item != body->checker->unknown) part = part->item;
     if (part->item != body->checker->unknown && part != body->checker->unknown) return true;
     bool is_list = type_is_list(part);
-    Diag *diag = fail(body, span, "nothing here says what %s", is_list ? "this list would hold" : "type this would be");
+    Diag *diag =
+        body_fail(body, span, "nothing here says what %s", is_list ? "this list would hold" : "type this would be");
     diag_hint(diag, "give the type, as in `%s`", is_list ? "var xs: list(int) = []" : "var x: int? = nothing");
     return false;
 }

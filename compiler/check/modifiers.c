@@ -20,27 +20,27 @@ static const Line *find_fraction(const Line *line) {
 
 /* Emits a line's test, and enters what runs where it applies. */
 static IrBlock *enter_line(Body *body, const Line *line) {
-    emit_block(body, line->applies.block);
-    return line->applies.value ? enter_if(body, line->applies.value) : body->block;
+    body_emit_block(body, line->applies.block);
+    return line->applies.value ? body_enter_if(body, line->applies.value) : body->block;
 }
 
 /* Emits a line's amount, and gives it as `type`, with its sign. */
 static const IrExpr *signed_amount(Body *body, const Line *line, const Type *type) {
-    emit_block(body, line->amount.block);
-    const IrExpr *amount = recast(body, share(body, line->amount.value, "amount"), type);
+    body_emit_block(body, line->amount.block);
+    const IrExpr *amount = body_recast(body, body_share(body, line->amount.value, "amount"), type);
     if (line->written->kind != LINE_SUBTRACT) return amount;
     if (amount->kind == IR_CONSTANT && type == &type_wide)
         return ir_scalar(body->arena, type, amount->span, -ir_scalar_value(amount));
-    const IrExpr *negated = node(body, IR_NEGATE, type, amount->span, amount, NULL);
-    return type == &type_wide ? negated : spill(body, negated, "amount");
+    const IrExpr *negated = body_node(body, IR_NEGATE, type, amount->span, amount, NULL);
+    return type == &type_wide ? negated : body_spill(body, negated, "amount");
 }
 
 static void announce(Body *body, const Line *line, const IrExpr *amount) {
     static const rulec_event_kind events[] = {RULEC_EVENT_ADD, RULEC_EVENT_MULTIPLY, RULEC_EVENT_AT_LEAST,
                                               RULEC_EVENT_AT_MOST};
     Span span = line->written->span;
-    trace(body, events[line->stage], span, line->label, &amount, 1);
-    mark(body, span, "the line \"%s\" of `%s`", line->label, body->symbol->name);
+    body_trace(body, events[line->stage], span, line->label, &amount, 1);
+    body_mark(body, span, "the line \"%s\" of `%s`", line->label, body->symbol->name);
     if (line->tag >= 0) mark_tag(body, line->tag, span);
 }
 
@@ -55,38 +55,38 @@ static Held hold(Body *body, const Line *line, const Type *type, Leaves *leaves)
 
 static void weigh_member(Body *body, const Line *group, const Line *member, Held best, Leaves *leaves) {
     Span span = member->written->span;
-    const IrExpr *none = whole(body, span, 0), *is_open = compare(body, IR_EQUAL, best.which, none, span);
+    const IrExpr *none = body_whole(body, span, 0), *is_open = body_compare(body, IR_EQUAL, best.which, none, span);
     AstLineKind kind = group->written->kind;
-    IrBlock *outer = kind == LINE_FIRST_OF ? enter_if(body, is_open) : body->block;
+    IrBlock *outer = kind == LINE_FIRST_OF ? body_enter_if(body, is_open) : body->block;
     Held held;
     if (member->amount.value) {
         enter_line(body, member);
         PUSH(body->arena, *leaves, member);
-        held = (Held){whole(body, span, leaves->count), signed_amount(body, member, best.amount->type)};
+        held = (Held){body_whole(body, span, leaves->count), signed_amount(body, member, best.amount->type)};
     } else {
         held = hold(body, member, best.amount->type, leaves);
-        enter_if(body, compare(body, IR_NOT_EQUAL, held.which, none, span));
+        body_enter_if(body, body_compare(body, IR_NOT_EQUAL, held.which, none, span));
     }
     if (kind != LINE_FIRST_OF) {
         const IrExpr *beats =
-            compare(body, kind == LINE_BEST_OF ? IR_GREATER : IR_LESS, held.amount, best.amount, span);
-        enter_if(body, node(body, IR_OR, &type_bool, span, is_open, beats));
+            body_compare(body, kind == LINE_BEST_OF ? IR_GREATER : IR_LESS, held.amount, best.amount, span);
+        body_enter_if(body, body_node(body, IR_OR, &type_bool, span, is_open, beats));
     }
-    assign(body, best.which, held.which);
-    assign(body, best.amount, held.amount);
+    body_assign(body, best.which, held.which);
+    body_assign(body, best.amount, held.amount);
     body->block = outer;
 }
 
 static Held hold(Body *body, const Line *line, const Type *type, Leaves *leaves) {
     Span span = line->written->span;
-    Held held = {temporary(body, "line", &type_int, span), temporary(body, "amount", type, span)};
-    assign(body, held.which, whole(body, span, 0));
-    assign(body, held.amount, zero(body, type, span));
+    Held held = {body_temporary(body, "line", &type_int, span), body_temporary(body, "amount", type, span)};
+    body_assign(body, held.which, body_whole(body, span, 0));
+    body_assign(body, held.amount, body_zero(body, type, span));
     IrBlock *outer = enter_line(body, line);
     if (line->amount.value) {
         PUSH(body->arena, *leaves, line);
-        assign(body, held.amount, signed_amount(body, line, type));
-        assign(body, held.which, whole(body, span, leaves->count));
+        body_assign(body, held.amount, signed_amount(body, line, type));
+        body_assign(body, held.which, body_whole(body, span, leaves->count));
     }
     FOR_EACH(member, line->members) weigh_member(body, line, member, held, leaves);
     body->block = outer;
@@ -96,16 +96,18 @@ static Held hold(Body *body, const Line *line, const Type *type, Leaves *leaves)
 static void accumulate(const Sum *sum, const Line *line, const IrExpr *amount) {
     static const IrExprKind kinds[] = {IR_ADD, IR_MULTIPLY, IR_MAX, IR_MIN};
     const Type *type = sum->total->type;
-    assign(sum->body, sum->total,
-           node(sum->body, kinds[line->stage], type, line->written->span, sum->total, recast(sum->body, amount, type)));
+    body_assign(sum->body, sum->total,
+                body_node(sum->body, kinds[line->stage], type, line->written->span, sum->total,
+                          body_recast(sum->body, amount, type)));
 }
 
 static void apply_held(const Sum *sum, const Line *line, Held held, Leaves leaves) {
     Body *body = sum->body;
     Span span = line->written->span;
-    IrBlock *outer = enter_if(body, compare(body, IR_NOT_EQUAL, held.which, whole(body, span, 0), span));
+    IrBlock *outer = body_enter_if(body, body_compare(body, IR_NOT_EQUAL, held.which, body_whole(body, span, 0), span));
     for (int i = 0; i < leaves.count; i++) {
-        IrBlock *applied = enter_if(body, compare(body, IR_EQUAL, held.which, whole(body, span, i + 1), span));
+        IrBlock *applied =
+            body_enter_if(body, body_compare(body, IR_EQUAL, held.which, body_whole(body, span, i + 1), span));
         announce(body, leaves.items[i], held.amount);
         body->block = applied;
     }
@@ -165,7 +167,7 @@ static Bounds likely_total(const Body *body, const Lines *lines) {
 /* ---- The whole ---- */
 
 static void change_type(Sum *sum, const IrExpr *value) {
-    if (value != sum->total) sum->total = spill(sum->body, value, "total");
+    if (value != sum->total) sum->total = body_spill(sum->body, value, "total");
 }
 
 /* After the products: rounds as the modifier says, or else finds that it need not. */
@@ -179,12 +181,12 @@ static bool round_total(Sum *sum, const Lines *lines, bool is_number) {
         const Line *fraction = lines->rounding ? NULL : find_fraction(line);
         if (!fraction) continue;
         diag_hint(
-            fail(body, fraction->written->amount->span, "this may be a fraction, but `%s` does not say how it rounds",
-                 body->symbol->name),
+            body_fail(body, fraction->written->amount->span,
+                      "this may be a fraction, but `%s` does not say how it rounds", body->symbol->name),
             "add the line `round down`, `round up` or `round nearest` to the modifier, or declare it `-> number`");
         return false;
     }
-    const IrExpr *step = recast(body, whole(body, span, 1), is_number ? &type_number : &type_int);
+    const IrExpr *step = body_recast(body, body_whole(body, span, 1), is_number ? &type_number : &type_int);
     bool is_traced = body->is_traced;
     body->is_traced &= lines->rounding != NULL;
     sum->total = round_to(body, lines->rounding ? ways[lines->rounding->kind] : ROUND_FLOOR, sum->total, step,
@@ -195,14 +197,14 @@ static bool round_total(Sum *sum, const Lines *lines, bool is_number) {
 
 const IrExpr *lower_modifier(Body *body, bool is_number, Bounds *likely) {
     Lines lines = check_lines(body, is_number);
-    if (lines.broken) return give_up(body);
+    if (lines.broken) return body_give_up(body);
     if (body->function->result == &type_int) *likely = likely_total(body, &lines);
 
     int count = lines.lines.count;
     bool sums_fractions = is_number;
     FOR_EACH(line, lines.lines) sums_fractions |= line->stage == STAGE_SUM && find_fraction(line);
-    Sum sum = {body,
-               spill(body, zero(body, sums_fractions ? &type_number : &type_wide, body->function->span), "total")};
+    Sum sum = {body, body_spill(body, body_zero(body, sums_fractions ? &type_number : &type_wide, body->function->span),
+                                "total")};
 
     /* A line of a later stage that rolls does so in its turn, and is held until its stage comes. */
     Held *held = NEW_ARRAY(body->arena, Held, count);
@@ -214,7 +216,7 @@ const IrExpr *lower_modifier(Body *body, bool is_number, Bounds *likely) {
             if (stage == STAGE_SUM && line->stage != stage && line->rolls)
                 held[i] = hold(body, line, amount_type(line), &leaves[i]);
             if (line->stage != stage) continue;
-            if (stage == STAGE_PRODUCT) change_type(&sum, recast(body, sum.total, &type_number));
+            if (stage == STAGE_PRODUCT) change_type(&sum, body_recast(body, sum.total, &type_number));
             if (held[i].which)
                 apply_held(&sum, line, held[i], leaves[i]);
             else

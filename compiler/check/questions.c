@@ -5,16 +5,16 @@
 
 static const IrExpr *lower_text(Body *body, const char *origin, const char *text) {
     const AstExpr *written = parse_expression(body->workspace, origin, text);
-    const IrExpr *value = written ? lower(body, written, NULL) : give_up(body);
+    const IrExpr *value = written ? lower(body, written, NULL) : body_give_up(body);
     if (!value || !is_known(body, value->type, written->span)) return NULL;
-    return convert(body, value, plain_type(body, value->type), "the result");
+    return body_convert(body, value, plain_type(body, value->type), "the result");
 }
 
 static void finish(Body *body, const IrExpr *value, Field *parameters) {
     if (!value) return;
     body->function->result = value->type;
     body->function->is_public = true;
-    emit_return(body, value, value->span);
+    body_emit_return(body, value, value->span);
     add_function(body->checker, body->function, parameters);
 }
 
@@ -32,7 +32,7 @@ void check_bare_expression(Checker *checker, const char *text) {
     body_begin(&body, checker, "expression", (Span){0});
     body.function->kind = RULEC_FORMULA;
     body.is_traced = true;
-    trace(&body, RULEC_EVENT_ENTER, (Span){0}, "expression", NULL, 0);
+    body_trace(&body, RULEC_EVENT_ENTER, (Span){0}, "expression", NULL, 0);
     const IrExpr *value = lower_text(&body, "expression", text);
     if (value) body.function->span = value->span;
     retire(checker, "expression");
@@ -43,16 +43,17 @@ void check_bare_expression(Checker *checker, const char *text) {
 static Field *call_entry(Body *body, const IrFunction *entry) {
     IrFunction *function = body->function;
     Field *parameters = NEW_ARRAY(body->arena, Field, entry->parameter_count + 1);
-    IrStmt *call = emit(body, IR_CALL, entry->span, NULL, NULL);
+    IrStmt *call = body_emit(body, IR_CALL, entry->span, NULL, NULL);
     call->function = entry;
     for (int i = 0; i < entry->parameter_count; i++) {
         Field *field = &parameters[i];
         *field = entry->frame->fields[i];
         PUSH(body->arena, call->operands,
-             declare(body, (Name){field->name, entry->span}, BINDING_PARAMETER, field->type));
+             body_declare(body, (Name){field->name, entry->span}, BINDING_PARAMETER, field->type));
         function->variables.items[function->parameter_count++]->is_var = field->changes;
     }
-    if (entry->result) call->place = declare(body, (Name){"result", entry->span}, BINDING_PARAMETER, entry->result);
+    if (entry->result)
+        call->place = body_declare(body, (Name){"result", entry->span}, BINDING_PARAMETER, entry->result);
     function->kind = entry->kind == RULEC_TABLE ? RULEC_FORMULA : entry->kind;
     function->doc = entry->doc;
     function->rolls = entry->rolls;
@@ -66,12 +67,12 @@ static const IrExpr *as_field(Body *body, const IrExpr *answer, const char *name
     const Type *type = answer->type, *list = without_optional(type);
     if (type->kind == RULEC_MAP || type->kind == RULEC_EDGES ||
         (list->kind == RULEC_LIST && type_owns_items(list->item))) {
-        fail(body, answer->span, "outcomes cannot be told apart by %s", describe(body, type));
+        body_fail(body, answer->span, "outcomes cannot be told apart by %s", body_describe(body, type));
         return NULL;
     }
     if (list->kind != RULEC_LIST) return answer;
     const Type *bounded = type_bounded(body->workspace, list->item, MOST_ITEMS);
-    return convert(body, answer, list == type ? bounded : type_optional(body->workspace, bounded), name);
+    return body_convert(body, answer, list == type ? bounded : type_optional(body->workspace, bounded), name);
 }
 
 void check_asked(Checker *checker) {
@@ -89,11 +90,11 @@ void check_asked(Checker *checker) {
     for (int i = 0; i < count; i++) {
         const Asked *asked = &options->asked.items[i];
         const IrExpr *answer = lower_text(&body, "question", asked->expression);
-        answers[i] = answer ? share(&body, as_field(&body, answer, asked->name), "answer") : NULL;
+        answers[i] = answer ? body_share(&body, as_field(&body, answer, asked->name), "answer") : NULL;
         fields[i] = (Field){.name = asked->name, .type = answers[i] ? answers[i]->type : NULL};
     }
     if (body.broken) return;
     const Type *record = type_record(checker->arena, "Outcome.asked", fields, count);
     retire(checker, options->entry);
-    finish(&body, make(&body, record, entry->span, answers, count), parameters);
+    finish(&body, body_make(&body, record, entry->span, answers, count), parameters);
 }

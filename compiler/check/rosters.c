@@ -5,7 +5,7 @@ enum { MOST_ROWS_REPORTED = 20 };
 
 static void declare_fields(Body *body, const IrExpr *row, Span span) {
     for (int i = 0; i < row->type->count; i++)
-        declare_as(body, (Name){row->type->fields[i].name, span}, BINDING_ITEM, field_of(body, row, i, span));
+        body_declare_as(body, (Name){row->type->fields[i].name, span}, BINDING_ITEM, field_of(body, row, i, span));
 }
 
 static void begin_require(Body *body, Checker *checker, const AstStmt *require) {
@@ -22,12 +22,12 @@ static const IrExpr *failing_rows(Checker *checker, const IrExpr *rows, const As
     const IrExpr *failing = walk_list(&body, &walk, &type_int);
     declare_fields(&body, walk.item, require->span);
     const IrExpr *holds = lower_condition(&body, require->value);
-    if (holds) enter_if(&body, negation(&body, holds));
-    emit(&body, IR_PUSH, require->span, failing, walk.position);
+    if (holds) body_enter_if(&body, body_negation(&body, holds));
+    body_emit(&body, IR_PUSH, require->span, failing, walk.position);
     if (require->message)
-        lower_message(&body, require->message, statement(&body, IR_FAULT, require->span, NULL, NULL, NULL));
+        lower_message(&body, require->message, body_statement(&body, IR_FAULT, require->span, NULL, NULL, NULL));
     walk_end(&body, &walk);
-    return evaluate(&body, convert(&body, failing, type_list(checker->workspace, &type_int), "the rows"));
+    return body_evaluate(&body, body_convert(&body, failing, type_list(checker->workspace, &type_int), "the rows"));
 }
 
 /* Runs the `require` on one row for its message, and then points that at the row. */
@@ -37,7 +37,7 @@ static void report_row(Checker *checker, const IrExpr *rows, int index, Name nam
     const IrExpr *key = ir_scalar(checker->arena, rows->type->key, name.span, index);
     declare_fields(&body, item_of(&body, rows, key, name.span), require->span);
     lower_require(&body, require);
-    if (evaluate(&body, temporary(&body, "passed", &type_bool, name.span))) return;
+    if (body_evaluate(&body, body_temporary(&body, "passed", &type_bool, name.span))) return;
 
     Diag *diag = checker->diags->all.items[checker->diags->all.count - 1];
     diag->message = arena_printf(checker->arena, "the row `%s` is not allowed: %s", name.text, diag->message);

@@ -15,7 +15,7 @@ void scope_end(Body *body, Scope scope) {
 
 const Binding *find_binding(const Body *body, const char *name) { return map_get(&body->bindings, name); }
 
-const IrExpr *declare(Body *body, Name name, BindingKind kind, const Type *type) {
+const IrExpr *body_declare(Body *body, Name name, BindingKind kind, const Type *type) {
     Binding *binding = NEW(body->arena, Binding);
     *binding = (Binding){name.text,
                          name.span,
@@ -25,19 +25,19 @@ const IrExpr *declare(Body *body, Name name, BindingKind kind, const Type *type)
                          .hidden = map_get(&body->bindings, name.text)};
     body->innermost = binding;
     map_put(body->arena, &body->bindings, name.text, binding);
-    if (!type) return give_up(body);
+    if (!type) return body_give_up(body);
 
-    const IrExpr *place = temporary(body, name.text, type, name.span);
+    const IrExpr *place = body_temporary(body, name.text, type, name.span);
     body->function->variables.items[place->variable->index]->is_temporary = false;
     facts_of(body, place)->is_mutable = kind == BINDING_VAR;
     binding->variable = place->variable;
     return place;
 }
 
-const IrExpr *declare_as(Body *body, Name name, BindingKind kind, const IrExpr *value) {
-    const IrExpr *place = declare(body, name, kind, value ? value->type : NULL);
-    if (place) learn(body, place, value, false);
-    assign(body, place, value);
+const IrExpr *body_declare_as(Body *body, Name name, BindingKind kind, const IrExpr *value) {
+    const IrExpr *place = body_declare(body, name, kind, value ? value->type : NULL);
+    if (place) body_learn(body, place, value, false);
+    body_assign(body, place, value);
     return place;
 }
 
@@ -68,12 +68,12 @@ static const char *path_of(Body *body, const AstExpr *written) {
     }
 }
 
-void assume(Body *body, const AstExpr *condition, bool outcome) {
-    if (condition->kind == AST_UNARY && condition->op == OP_NOT) assume(body, condition->left, !outcome);
+void body_assume(Body *body, const AstExpr *condition, bool outcome) {
+    if (condition->kind == AST_UNARY && condition->op == OP_NOT) body_assume(body, condition->left, !outcome);
     if (condition->kind != AST_BINARY) return;
     if (condition->op == (outcome ? OP_AND : OP_OR)) {
-        assume(body, condition->left, outcome);
-        assume(body, condition->right, outcome);
+        body_assume(body, condition->left, outcome);
+        body_assume(body, condition->right, outcome);
     }
     if (condition->op != (outcome ? OP_NOT_EQUAL : OP_EQUAL)) return;
     const char *path = NULL;
@@ -84,11 +84,11 @@ void assume(Body *body, const AstExpr *condition, bool outcome) {
     map_put(body->arena, &body->present_paths, path, path);
 }
 
-const IrExpr *narrow(Body *body, const AstExpr *written, const IrExpr *value) {
+const IrExpr *body_narrow(Body *body, const AstExpr *written, const IrExpr *value) {
     if (!value || value->type->kind != RULEC_OPTIONAL || !body->present.count) return value;
     const char *path = path_of(body, written);
     if (!path || !map_get(&body->present_paths, path)) return value;
-    return node(body, IR_UNWRAP, value->type->item, value->span, value, NULL);
+    return body_node(body, IR_UNWRAP, value->type->item, value->span, value, NULL);
 }
 
 bool can_narrow(Body *body, const AstExpr *written) { return path_of(body, written) != NULL; }

@@ -15,46 +15,46 @@ static void lower_declaration(Body *body, const AstStmt *written, const Binding 
     if (!written->type && (value = lower(body, written->value, NULL)) &&
         is_known(body, value->type, written->value->span)) {
         type = written->kind == AST_VAR ? plain_type(body, value->type) : value->type;
-        value = convert(body, value, type, name.text);
+        value = body_convert(body, value, type, name.text);
     }
     if (type && written->kind == AST_VAR && (type->kind == RULEC_MAP || type->kind == RULEC_EDGES))
-        diag_hint(fail(body, name.span, "rules cannot change a board"), "write `let` in place of `var`");
+        diag_hint(body_fail(body, name.span, "rules cannot change a board"), "write `let` in place of `var`");
     const Binding *twin = find_binding(body, name.text);
     if (twin && (!block_start || twin->id > block_start->id)) {
-        Diag *diag = fail(body, name.span, "`%s` is declared twice", name.text);
+        Diag *diag = body_fail(body, name.span, "`%s` is declared twice", name.text);
         diag_hint(diag, "to change a `var`, write just `%s = ...`; or give this one another name", name.text);
         diag_note(diag, twin->span, "it was first declared here");
     }
 
-    const IrExpr *place = declare(body, name, written->kind == AST_VAR ? BINDING_VAR : BINDING_LET, type);
+    const IrExpr *place = body_declare(body, name, written->kind == AST_VAR ? BINDING_VAR : BINDING_LET, type);
     if (!place || !value) return;
-    learn(body, place, value, false);
-    assign(body, place, value);
+    body_learn(body, place, value, false);
+    body_assign(body, place, value);
     if (is_shown(body, type) && value->kind != IR_CONSTANT)
-        trace(body, RULEC_EVENT_SET, written->span, name.text, &place, 1);
+        body_trace(body, RULEC_EVENT_SET, written->span, name.text, &place, 1);
 }
 
 /* `xs += ys` adds in place, so that a loop of them takes time in step with the list. */
 static bool append_in_place(Body *body, const AstStmt *written, const IrExpr *place, const char *holder) {
     if (written->kind != AST_INCREASE || !type_is_list(place->type)) return false;
-    Staged added = stage(body, written->value, place->type);
+    Staged added = body_stage(body, written->value, place->type);
     const IrExpr *before =
-        added.writes || (added.block.count && has_list_index(place)) ? spill(body, place, "before") : NULL;
-    emit_block(body, added.block);
+        added.writes || (added.block.count && has_list_index(place)) ? body_spill(body, place, "before") : NULL;
+    body_emit_block(body, added.block);
     if (!added.value || !note_write(body, place)) return true;
     if (!can_convert(body, added.value->type, place->type)) {
-        mismatch_of(body, written->value, added.value, place->type, describe(body, place->type));
+        mismatch_of(body, written->value, added.value, place->type, body_describe(body, place->type));
         return true;
     }
-    const IrExpr *items = before ? settle(body, added.value, "items") : added.value;
-    assign(body, place, before);
+    const IrExpr *items = before ? body_settle(body, added.value, "items") : added.value;
+    body_assign(body, place, before);
     append_items(body, place, items, holder);
     return true;
 }
 
 static void lower_assignment(Body *body, const AstStmt *written) {
     const IrExpr *place = lower_place(body, written->place);
-    const char *holder = quote(body, written->place);
+    const char *holder = body_quote(body, written->place);
     if (!place && !needs_hint(body, written->value)) lower(body, written->value, NULL);
     if (!place || append_in_place(body, written, place, holder)) return;
 
@@ -73,20 +73,20 @@ static void lower_assignment(Body *body, const AstStmt *written) {
         value = convert_written(body, written->value, value, place->type, holder);
     }
     if (!value || !note_write(body, place)) return;
-    const IrExpr *change[] = {is_shown(body, place->type) ? spill(body, place, "before") : NULL, place};
-    emit(body, IR_ASSIGN, written->span, place, value);
-    if (change[0]) trace(body, RULEC_EVENT_SET, written->span, holder, change, 2);
+    const IrExpr *change[] = {is_shown(body, place->type) ? body_spill(body, place, "before") : NULL, place};
+    body_emit(body, IR_ASSIGN, written->span, place, value);
+    if (change[0]) body_trace(body, RULEC_EVENT_SET, written->span, holder, change, 2);
 }
 
 static bool lower_arm(Body *body, IrBlock *block, const AstStmt *written, bool outcome) {
     AstBlock statements = outcome ? written->body : written->otherwise;
-    IrBlock *outer = enter(body, block);
+    IrBlock *outer = body_enter(body, block);
     Scope scope = scope_begin(body);
-    assume(body, written->value, outcome);
+    body_assume(body, written->value, outcome);
     if (outcome)
-        mark(body, written->value->span, "the branch where this holds");
+        body_mark(body, written->value->span, "the branch where this holds");
     else if (statements.count && statements.items[0]->kind != AST_BRANCH)
-        mark(body, statements.items[0]->span, "the `else` branch");
+        body_mark(body, statements.items[0]->span, "the `else` branch");
     bool leaves = lower_block(body, statements);
     scope_end(body, scope);
     body->block = outer;
@@ -94,33 +94,33 @@ static bool lower_arm(Body *body, IrBlock *block, const AstStmt *written, bool o
 }
 
 static bool lower_branch(Body *body, const AstStmt *written) {
-    IrStmt *made = emit(body, IR_IF, written->span, NULL, lower_condition(body, written->value));
+    IrStmt *made = body_emit(body, IR_IF, written->span, NULL, lower_condition(body, written->value));
     bool yes_leaves = lower_arm(body, &made->body, written, true);
     bool no_leaves = lower_arm(body, &made->otherwise, written, false);
-    if (yes_leaves != no_leaves) assume(body, written->value, no_leaves);
+    if (yes_leaves != no_leaves) body_assume(body, written->value, no_leaves);
     return yes_leaves && no_leaves;
 }
 
 static void store_back(Body *body, const Loop *loop) {
-    if (loop->home) assign(body, loop->home, loop->item);
+    if (loop->home) body_assign(body, loop->home, loop->item);
 }
 
 static void lower_laps(Body *body, Loop *loop, const AstStmt *written) {
     loop->outer = body->loop;
     body->loop = loop;
-    mark(body, written->value->span, "the body of this loop");
+    body_mark(body, written->value->span, "the body of this loop");
     if (!lower_block(body, written->body)) store_back(body, loop);
     body->loop = loop->outer;
 }
 
 static bool lower_while(Body *body, const AstStmt *written) {
-    IrStmt *made = emit(body, IR_WHILE, written->value->span, NULL, NULL);
-    IrBlock *outer = enter(body, &made->head);
+    IrStmt *made = body_emit(body, IR_WHILE, written->value->span, NULL, NULL);
+    IrBlock *outer = body_enter(body, &made->head);
     const IrExpr *condition = lower_condition(body, written->value);
     if (condition) PUSH(body->arena, made->operands, condition);
-    enter(body, &made->body);
+    body_enter(body, &made->body);
     Scope scope = scope_begin(body);
-    assume(body, written->value, true);
+    body_assume(body, written->value, true);
     Loop loop = {0};
     lower_laps(body, &loop, written);
     scope_end(body, scope);
@@ -139,19 +139,22 @@ static void lower_for_var(Body *body, const AstStmt *written) {
     Span span = written->value->span;
     const IrExpr *items = lower_place(body, written->value);
     if (items && !type_is_list(items->type) && items->type->kind != RULEC_PER)
-        items = mismatch(body, written->value, items, "a list");
+        items = body_mismatch(body, written->value, items, "a list");
     bool good = note_write(body, items);
     Walk walk;
-    walk_range(body, &walk, "i", whole(body, span, 1), good ? size_of(body, items, span) : whole(body, span, 0), true);
-    Loop loop = {.item = declare(body, written->name, BINDING_VAR, good ? items->type->item : NULL)};
+    walk_range(body, &walk, "i", body_whole(body, span, 1),
+               good ? size_of(body, items, span) : body_whole(body, span, 0), true);
+    Loop loop = {.item = body_declare(body, written->name, BINDING_VAR, good ? items->type->item : NULL)};
     if (good) {
         const IrExpr *index = walk.item;
         if (items->type->kind == RULEC_PER)
-            index = spill(
-                body, recast(body, arithmetic(body, IR_SUBTRACT, index, whole(body, span, 1), span), items->type->key),
-                "key");
+            index =
+                body_spill(body,
+                           body_recast(body, body_arithmetic(body, IR_SUBTRACT, index, body_whole(body, span, 1), span),
+                                       items->type->key),
+                           "key");
         loop.home = item_of(body, items, index, span);
-        assign(body, loop.item, loop.home);
+        body_assign(body, loop.item, loop.home);
     }
     lower_laps(body, &loop, written);
     walk_end(body, &walk);
@@ -160,57 +163,59 @@ static void lower_for_var(Body *body, const AstStmt *written) {
 static void lower_jump(Body *body, const AstStmt *written) {
     bool is_break = written->kind == AST_BREAK;
     if (!body->loop) {
-        diag_hint(
-            fail(body, written->span, "`%s` belongs inside a `for` or `while` loop", is_break ? "break" : "continue"),
-            "to leave a resolver, write `return`");
+        diag_hint(body_fail(body, written->span, "`%s` belongs inside a `for` or `while` loop",
+                            is_break ? "break" : "continue"),
+                  "to leave a resolver, write `return`");
         return;
     }
     body->loop->has_break |= is_break;
     store_back(body, body->loop);
-    emit(body, is_break ? IR_BREAK : IR_CONTINUE, written->span, NULL, NULL);
+    body_emit(body, is_break ? IR_BREAK : IR_CONTINUE, written->span, NULL, NULL);
 }
 
 static void lower_return(Body *body, const AstStmt *written) {
     const IrFunction *function = body->function;
     if (body->is_example) {
-        diag_hint(fail(body, written->span, "an example returns nothing"), "state what should be so with `expect`");
+        diag_hint(body_fail(body, written->span, "an example returns nothing"),
+                  "state what should be so with `expect`");
     } else if (function->result && written->value) {
         const char *holder = arena_printf(body->arena, "the result of %s", function->name);
         const IrExpr *value = lower_as(body, written->value, function->result, holder);
-        if (value) emit_return(body, value, written->span);
+        if (value) body_emit_return(body, value, written->span);
     } else if (function->result) {
-        fail(body, written->span, "`%s` must return %s", function->name, describe(body, function->result));
+        body_fail(body, written->span, "`%s` must return %s", function->name, body_describe(body, function->result));
     } else if (!written->value) {
-        emit_return(body, NULL, written->span);
+        body_emit_return(body, NULL, written->span);
     } else if (!body->symbol->decls.items[0]->type) {
         const IrExpr *value = is_undecided(body, written->value) ? NULL : lower(body, written->value, NULL);
-        diag_hint(fail(body, written->value->span, "`%s` is not declared to give a result", function->name),
+        diag_hint(body_fail(body, written->value->span, "`%s` is not declared to give a result", function->name),
                   "write `-> %s` after its parameters", value ? plain_type(body, value->type)->name : "TYPE");
     }
 }
 
 void lower_require(Body *body, const AstStmt *written) {
     const IrExpr *holds = lower_condition(body, written->value);
-    IrBlock *outer = enter_if(body, holds ? negation(body, holds) : truth(body, written->span, true));
-    IrStmt *refusal = statement(body, IR_FAULT, written->span, NULL, NULL, NULL);
+    IrBlock *outer = body_enter_if(body, holds ? body_negation(body, holds) : body_truth(body, written->span, true));
+    IrStmt *refusal = body_statement(body, IR_FAULT, written->span, NULL, NULL, NULL);
     refusal->status = RULEC_REFUSED;
     if (written->message) {
         Scope scope = scope_begin(body);
-        assume(body, written->value, false);
+        body_assume(body, written->value, false);
         lower_message(body, written->message, refusal);
         scope_end(body, scope);
     } else {
-        refusal->text = arena_printf(body->arena, "`%s` does not hold", as_message(body, quote(body, written->value)));
+        refusal->text =
+            arena_printf(body->arena, "`%s` does not hold", as_message(body, body_quote(body, written->value)));
     }
     PUSH(body->arena, *body->block, refusal);
     body->block = outer;
-    assume(body, written->value, true);
+    body_assume(body, written->value, true);
 }
 
 static void lower_note(Body *body, const AstStmt *written) {
     IrStmt note = {0};
     if (lower_message(body, written->message, &note))
-        trace(body, RULEC_EVENT_NOTE, written->span, note.text, note.operands.items, note.operands.count);
+        body_trace(body, RULEC_EVENT_NOTE, written->span, note.text, note.operands.items, note.operands.count);
 }
 
 /* Says whether the statement always leaves its block. */

@@ -38,7 +38,7 @@ void gather_tag_lines(Checker *checker) {
 }
 
 void mark_tag(Body *body, int tag, Span span) {
-    if (body->checker->options->coverage && body->is_traced) emit(body, IR_MARK, span, NULL, NULL)->mark = tag;
+    if (body->checker->options->coverage && body->is_traced) body_emit(body, IR_MARK, span, NULL, NULL)->mark = tag;
 }
 
 void warn_of_idle_tags(Checker *checker) {

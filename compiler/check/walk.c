@@ -14,27 +14,27 @@ static void open_loop(Body *body, Walk *walk, const IrExpr *counter, const IrExp
     }
     walk->item = counter;
     walk->most = from.low <= to.high ? to.high - from.low + 1 : 0;
-    walk->loop = statement(body, IR_FOR, counter->span, NULL, low, high);
+    walk->loop = body_statement(body, IR_FOR, counter->span, NULL, low, high);
     walk->loop->variable = counter->variable;
     walk->loop->counted = counted;
-    enter(body, &walk->loop->body);
+    body_enter(body, &walk->loop->body);
 }
 
 void walk_range(Body *body, Walk *walk, const char *name, const IrExpr *low, const IrExpr *high, bool counted) {
     open_walk(body, walk);
-    open_loop(body, walk, temporary(body, name, &type_int, low->span), low, high, counted);
+    open_loop(body, walk, body_temporary(body, name, &type_int, low->span), low, high, counted);
 }
 
 /* Each value of an enum. */
 static void walk_keys(Body *body, Walk *walk, const Type *key, Span span, bool counted) {
-    walk_range(body, walk, "place", whole(body, span, 0), whole(body, span, key->count - 1), counted);
-    walk->position = arithmetic(body, IR_ADD, walk->item, whole(body, span, 1), span);
-    walk->item = recast(body, walk->item, key);
+    walk_range(body, walk, "place", body_whole(body, span, 0), body_whole(body, span, key->count - 1), counted);
+    walk->position = body_arithmetic(body, IR_ADD, walk->item, body_whole(body, span, 1), span);
+    walk->item = body_recast(body, walk->item, key);
 }
 
 static void count_step(Body *body, Span span) {
     Walk once;
-    walk_range(body, &once, "step", whole(body, span, 1), whole(body, span, 1), true);
+    walk_range(body, &once, "step", body_whole(body, span, 1), body_whole(body, span, 1), true);
     walk_end(body, &once);
 }
 
@@ -46,9 +46,9 @@ static void walk_list_items(Body *body, Walk *walk, const IrExpr *list, bool cou
     if (whole_of->kind == IR_VARIABLE && facts_of(body, list)->is_mutable)
         list = borrowed = arena_copy(body->arena, list, sizeof *list);
     else
-        list = settle(body, list, "items");
+        list = body_settle(body, list, "items");
 
-    walk_range(body, walk, "i", whole(body, span, 1), size_of(body, list, span), counted);
+    walk_range(body, walk, "i", body_whole(body, span, 1), size_of(body, list, span), counted);
     walk->position = walk->item;
     walk->item = item_of(body, list, walk->position, span);
     walk->most = list->type->kind == RULEC_BOUNDED ? list->type->count : -1;
@@ -59,15 +59,15 @@ static void walk_list_items(Body *body, Walk *walk, const IrExpr *list, bool cou
 void walk_value(Body *body, Walk *walk, const IrExpr *items, bool counted) {
     Span span = items->span;
     if (items->type->kind == RULEC_MAP) {
-        const IrExpr *hexes = temporary(body, "hexes", type_list(body->workspace, &type_hex), span);
-        emit(body, IR_BOARD_HEXES, span, hexes, items);
+        const IrExpr *hexes = body_temporary(body, "hexes", type_list(body->workspace, &type_hex), span);
+        body_emit(body, IR_BOARD_HEXES, span, hexes, items);
         items = hexes;
     }
     if (type_is_list(items->type)) {
         walk_list_items(body, walk, items, counted);
         return;
     }
-    items = settle(body, items, "items");
+    items = body_settle(body, items, "items");
     bool is_per = items->type->kind == RULEC_PER;
     walk_keys(body, walk, items->type->key, span, counted && is_per);
     if (is_per) {
@@ -75,7 +75,7 @@ void walk_value(Body *body, Walk *walk, const IrExpr *items, bool counted) {
         return;
     }
     walk->position = NULL;
-    enter_if(body, node(body, IR_HAS, &type_bool, span, items, walk->item));
+    body_enter_if(body, body_node(body, IR_HAS, &type_bool, span, items, walk->item));
     if (counted) count_step(body, span);
 }
 
@@ -95,31 +95,31 @@ static void walk_type(Body *body, Walk *walk, const Type *names, Span span, bool
 static void walk_written_range(Body *body, Walk *walk, const AstExpr *range, const Name *name) {
     AstExpr *const ends[] = {range->left, range->right};
     Staged *both = stage_alike(body, (Alike){ends, 2, NULL, NULL});
-    if (!commit(body, both, 2)) return;
+    if (!body_commit(body, both, 2)) return;
     const Type *type = both[0].value->type->kind == RULEC_ENUM ? both[0].value->type : &type_int;
     const IrExpr *low = convert_written(body, range->left, both[0].value, type, "the range");
     const IrExpr *high = convert_written(body, range->right, both[1].value, type, "the range");
     if (!low || !high) return;
     if (name && type == &type_int) {
-        open_loop(body, walk, declare(body, *name, BINDING_ITEM, type), low, high, true);
+        open_loop(body, walk, body_declare(body, *name, BINDING_ITEM, type), low, high, true);
         return;
     }
-    walk_range(body, walk, "i", recast(body, low, &type_int), recast(body, high, &type_int), true);
-    walk->item = recast(body, walk->item, type);
+    walk_range(body, walk, "i", body_recast(body, low, &type_int), body_recast(body, high, &type_int), true);
+    walk->item = body_recast(body, walk->item, type);
 }
 
 static void walk_comprehension(Body *body, Walk *walk, const AstExpr *written, const Type *hint) {
     bool good = walk_begin(body, walk, written->right, &written->name, NULL);
     if (written->condition) {
         const IrExpr *condition = lower_condition(body, written->condition);
-        assume(body, written->condition, true);
-        if (condition) enter_if(body, condition);
+        body_assume(body, written->condition, true);
+        if (condition) body_enter_if(body, condition);
         good &= condition != NULL;
         walk->position = NULL;
     }
     const IrExpr *item = lower(body, written->left, hint);
     if (item && (item->type->kind == RULEC_MAP || item->type->kind == RULEC_EDGES))
-        item = mismatch(body, written->left, item, "something that a list can hold");
+        item = body_mismatch(body, written->left, item, "something that a list can hold");
     walk->item = good ? item : NULL;
 }
 
@@ -139,12 +139,12 @@ bool walk_begin(Body *body, Walk *walk, const AstExpr *source, const Name *name,
         if (kind == RULEC_LIST || kind == RULEC_BOUNDED || kind == RULEC_SET || kind == RULEC_PER || kind == RULEC_MAP)
             walk_value(body, walk, items, name != NULL);
         else if (items)
-            mismatch(body, source, items, "a list, set, range or board");
+            body_mismatch(body, source, items, "a list, set, range or board");
     }
     if (name && body->innermost == walk->scope.innermost)
-        walk->item = declare_as(body, *name, BINDING_ITEM, walk->item);
+        walk->item = body_declare_as(body, *name, BINDING_ITEM, walk->item);
     if (walk->loop && name) walk->loop->span = span_join(name->span, source->span);
-    return walk->item || give_up(body);
+    return walk->item || body_give_up(body);
 }
 
 void walk_end(Body *body, Walk *walk) {
@@ -152,43 +152,43 @@ void walk_end(Body *body, Walk *walk) {
     body->block = walk->outer;
     if (walk->borrowed && facts_of(body, walk->borrowed)->writes != walk->writes) {
         const IrExpr *original = arena_copy(body->arena, walk->borrowed, sizeof *original);
-        *walk->borrowed = *spill(body, original, "items");
+        *walk->borrowed = *body_spill(body, original, "items");
     }
     if (walk->loop) PUSH(body->arena, *body->block, walk->loop);
 }
 
 void walk_stop_if(Body *body, const IrExpr *condition, const IrExpr *place, const IrExpr *value) {
-    IrBlock *outer = enter_if(body, condition);
-    assign(body, place, value);
-    emit(body, IR_BREAK, condition->span, NULL, NULL);
+    IrBlock *outer = body_enter_if(body, condition);
+    body_assign(body, place, value);
+    body_emit(body, IR_BREAK, condition->span, NULL, NULL);
     body->block = outer;
 }
 
 const IrExpr *walk_total(Body *body, const Walk *walk, const char *name, const IrExpr *start) {
-    IrBlock *inner = enter(body, walk->outer);
-    const IrExpr *total = temporary(body, name, start->type, start->span);
-    assign(body, total, start);
+    IrBlock *inner = body_enter(body, walk->outer);
+    const IrExpr *total = body_temporary(body, name, start->type, start->span);
+    body_assign(body, total, start);
     body->block = inner;
     return total;
 }
 
 const IrExpr *walk_list(Body *body, const Walk *walk, const Type *item) {
     Span span = walk->loop->span;
-    IrBlock *inner = enter(body, walk->outer);
-    const IrExpr *list = temporary(body, "items", list_for(body, item, walk->most), span);
-    emit(body, IR_CLEAR, span, list, NULL);
+    IrBlock *inner = body_enter(body, walk->outer);
+    const IrExpr *list = body_temporary(body, "items", list_for(body, item, walk->most), span);
+    body_emit(body, IR_CLEAR, span, list, NULL);
     body->block = inner;
     return list;
 }
 
-const IrExpr *collect(Body *body, const AstExpr *source, const Type *hint) {
+const IrExpr *body_collect(Body *body, const AstExpr *source, const Type *hint) {
     AstExpr bare = *source;
     bare.bracketed = false;
     hint = without_optional(hint);
     const Type *item = !hint || hint->kind == RULEC_ENUM ? NULL : hint->kind == RULEC_SET ? hint->key : hint->item;
     Walk walk;
     const IrExpr *list = walk_begin(body, &walk, &bare, NULL, item) ? walk_list(body, &walk, walk.item->type) : NULL;
-    if (list) emit(body, IR_PUSH, source->span, list, walk.item);
+    if (list) body_emit(body, IR_PUSH, source->span, list, walk.item);
     walk_end(body, &walk);
     return list;
 }
@@ -197,29 +197,29 @@ const IrExpr *as_list(Body *body, const IrExpr *items) {
     Walk walk;
     walk_value(body, &walk, items, false);
     const IrExpr *list = walk_list(body, &walk, walk.item->type);
-    emit(body, IR_PUSH, items->span, list, walk.item);
+    body_emit(body, IR_PUSH, items->span, list, walk.item);
     walk_end(body, &walk);
     return list;
 }
 
 const IrExpr *lower_items(Body *body, const AstExpr *source, const Type *hint) {
-    if (named_type(body, source)) return collect(body, source, NULL);
+    if (named_type(body, source)) return body_collect(body, source, NULL);
     const IrExpr *items = lower(body, source, hint);
     if (!items || type_is_list(items->type)) return items;
     rulec_kind kind = items->type->kind;
     if (kind != RULEC_SET && kind != RULEC_PER && kind != RULEC_MAP)
-        return mismatch(body, source, items, "a list, set, range or board");
+        return body_mismatch(body, source, items, "a list, set, range or board");
     return as_list(body, items);
 }
 
-const IrExpr *apply(Body *body, const AstExpr *lambda, const IrExpr *argument, const Type *result) {
+const IrExpr *body_apply(Body *body, const AstExpr *lambda, const IrExpr *argument, const Type *result) {
     if (lambda->kind != AST_LAMBDA || lambda->parameters.count != 1) {
-        diag_hint(fail(body, lambda->span, "a rule for each item belongs here"),
+        diag_hint(body_fail(body, lambda->span, "a rule for each item belongs here"),
                   "name the item before `=>`, as in `x => x > 3`");
         return NULL;
     }
     Scope scope = scope_begin(body);
-    declare_as(body, lambda->parameters.items[0], BINDING_ITEM, argument);
+    body_declare_as(body, lambda->parameters.items[0], BINDING_ITEM, argument);
     const IrExpr *value = result ? lower_as(body, lambda->left, result, "the result") : lower(body, lambda->left, NULL);
     scope_end(body, scope);
     return value;
