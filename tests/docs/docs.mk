@@ -1,0 +1,12 @@
+# The examples and commands that the manual shows.
+
+PAGES ?= $(wildcard README.md docs/*.md)
+
+.PHONY: test-docs refresh-docs
+test: test-docs
+
+test-docs: $(RULEC) ## Run what the manual shows, or the pages in PAGES="docs/tutorial.md"
+	@$(PYTHON) tests/docs/run.py $(RULEC) $(PAGES)
+
+refresh-docs: $(RULEC) ## Rewrite the output that the manual shows, for review with `git diff`
+	@$(PYTHON) tests/docs/run.py --refresh $(RULEC) $(PAGES)
