@@ -193,7 +193,7 @@ typedef struct rulec_choice {
 
 /* Bytes of scratch memory that are enough for any one search of a board, and for the list that it gives. A search
  * that visits only part of the board needs only as much as a board of twice that part's width and height. */
-#define RULEC_SEARCH_SCRATCH(columns, rows) ((size_t)((columns) + 2) * (size_t)((rows) + 2) * 52 + 4096)
+#define RULEC_SEARCH_SCRATCH(columns, rows) ((size_t)((columns) + 2) * (size_t)((rows) + 2) * 56 + 4096)
 
 /* The caller owns a context, and uses it on one thread at a time. Each callback may be NULL. One that fails may
  * first write why to `fault.message`. */

@@ -1,5 +1,6 @@
-/* core_searches.c: both searches against a plain Bellman-Ford, on random boards of every layout. */
+/* core_searches.c: each search against a plain Bellman-Ford, on random boards of every layout. */
 #include "runtime/core/flood.h"
+#include "runtime/core/wave.h"
 #include "tests/support/chance.h"
 #include "tests/support/suite.h"
 #include <stdlib.h>
@@ -12,6 +13,7 @@ typedef struct {
     uint8_t absent[MOST_CELLS];
     int costs[MOST_CELLS][6]; /* Of entering each cell through each side, in parts of 1 / `parts`. */
     int parts;
+    bool has_free_step;
     int start;
     int spent[MOST_CELLS], steps[MOST_CELLS]; /* By Bellman-Ford. */
     rulec_context context;
@@ -57,6 +59,7 @@ static void lay_out(Field *field, rulec_generator *chance, int trial, bool by_si
     field->parts = by_side && trial % 2 ? 6 : 1;
     field->start = chance_between(chance, 0, cell_count(field) - 1);
     int least = chance_between(chance, BARRED, 1), most = trial % 7 ? rulec_face(chance, 6) : RULEC_FLOOD_MOST_COST;
+    field->has_free_step = least < 1;
     for (int cell = 0; cell < cell_count(field); cell++) {
         field->absent[cell] = field->board.absent && cell != field->start && rulec_face(chance, 8) == 1;
         for (int side = 0; side < 6; side++) {
@@ -81,14 +84,18 @@ static rulec_number in_parts(const Field *field, int cost) {
     return number;
 }
 
+static int cost_of_step(Field *field, rulec_hex from, rulec_hex to, int cell) {
+    int32_t back = 1;
+    rulec_direction(&field->context.fault, NULL, field->layout, to, from, &back);
+    return field->costs[cell][back - 1];
+}
+
 static void search_field(Field *field, rulec_search *search, const rulec_hex *goal, int budget) {
     field->context.scratch_used = 0;
     bool worked = rulec_search_start(search, &field->context, NULL, field->layout, &field->board,
                                      hex_of(field, field->start), goal, in_parts(field, budget));
     while (worked && rulec_search_next(search)) {
-        int32_t back = 1;
-        rulec_direction(&field->context.fault, NULL, field->layout, search->to, search->from, &back);
-        int cost = field->costs[search->cell][back - 1];
+        int cost = cost_of_step(field, search->from, search->to, search->cell);
         worked = cost == BARRED || rulec_search_offer(search, in_parts(field, cost));
     }
     ck_assert(worked);
@@ -102,6 +109,16 @@ static void flood_field(Field *field, rulec_flood *flood, const rulec_hex *goal,
         int cell = rulec_flood_cell(flood);
         if (!rulec_hex_equal(rulec_flood_hex(flood), hex_of(field, cell))) ck_abort_msg("a cell is not its hex");
         if (field->costs[cell][0] != BARRED) rulec_flood_offer(flood, field->costs[cell][0]);
+    }
+}
+
+static void wave_field(Field *field, rulec_flood *flood, const rulec_hex *goal, int budget, bool wants_path) {
+    field->context.scratch_used = 0;
+    ck_assert(rulec_wave_start(flood, &field->context, NULL, field->layout, &field->board, hex_of(field, field->start),
+                               goal, budget, wants_path));
+    while (rulec_wave_next(flood)) {
+        int cost = cost_of_step(field, rulec_wave_from(flood), rulec_flood_hex(flood), rulec_flood_cell(flood));
+        if (cost != BARRED) rulec_wave_offer(flood, cost);
     }
 }
 
@@ -174,6 +191,27 @@ START_TEST(the_flood_agrees_with_bellman_ford) {
 }
 END_TEST
 
+START_TEST(the_wave_agrees_with_bellman_ford) {
+    rulec_generator chance = chance_from(3);
+    for (int trial = 0; trial < 300; trial++) {
+        lay_out(&field, &chance, trial, true);
+        int goal = chance_between(&chance, 0, cell_count(&field) - 1);
+        int budget = trial % 4 > 1 ? chance_between(&chance, -1, 20) : chance_between(&chance, 0, 400);
+        rulec_hex goal_hex = hex_of(&field, goal);
+        rulec_flood flood;
+        rulec_list path = {0}, reach = {0};
+        wave_field(&field, &flood, &goal_hex, 0, !field.has_free_step);
+        ck_assert_int_eq(flood.cost, field.spent[goal] == FAR ? -1 : field.spent[goal]);
+        ck_assert_msg(field.has_free_step ? rulec_flood_end(&flood)
+                                          : rulec_wave_path(&flood, &path) && is_path(&field, &path, goal),
+                      "path %d", trial);
+        wave_field(&field, &flood, NULL, budget, false);
+        ck_assert_msg(rulec_flood_reach(&flood, &reach) && is_reach(&field, &reach, budget), "reach %d", trial);
+        clear_away(&field);
+    }
+}
+END_TEST
+
 /* Every step costs 1, and the board's cells are never read. */
 static bool reach_open_ground(rulec_context *context, bool floods, int32_t budget, rulec_list *reach) {
     const rulec_board board = {NULL, 1024, 1024, 0, NULL};
@@ -207,5 +245,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_general_search_agrees_with_bellman_ford);
     tcase_add_test(tests, the_flood_agrees_with_bellman_ford);
+    tcase_add_test(tests, the_wave_agrees_with_bellman_ford);
     tcase_add_loop_test(tests, a_short_reach_on_a_huge_board_needs_little_memory, 0, 2);
 }
