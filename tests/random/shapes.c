@@ -1,0 +1,260 @@
+/* shapes.c: random types, their declarations, and fixed values of them. */
+#include "tests/random/maker.h"
+
+static Shape *new_shape(Maker *maker, Shape shape) { return arena_copy(maker->arena, &shape, sizeof shape); }
+
+const Shape *range_of(Maker *maker, int low, int high) {
+    return new_shape(maker, (Shape){.kind = INT, .name = TEXT("%d..%d", low, high), .low = low, .high = high});
+}
+
+const Shape *list_of(Maker *maker, const Shape *item, int bound) {
+    const char *name = bound ? TEXT("list(%s, %d)", item->name, bound) : TEXT("list(%s)", item->name);
+    return new_shape(maker, (Shape){.kind = LIST, .name = name, .item = item, .high = bound});
+}
+
+const Shape *optional_of(Maker *maker, const Shape *item) {
+    if (item->kind == OPTIONAL) return item;
+    return new_shape(maker, (Shape){.kind = OPTIONAL, .name = TEXT("%s?", item->name), .item = item});
+}
+
+const Shape *set_of(Maker *maker, const Shape *key) {
+    return new_shape(maker, (Shape){.kind = SET, .name = TEXT("set(%s)", key->name), .key = key});
+}
+
+const Shape *any_declared(Maker *maker, Kind kind) {
+    for (int tries = 0; tries < 20 && maker->declared.count > 0; tries++) {
+        const Shape *shape = ANY_IN(maker->declared);
+        if (shape->kind == kind) return shape;
+    }
+    return NULL;
+}
+
+/* A shape that is `in_field` has a fixed size. */
+static const Shape *fresh_shape(Maker *maker, int depth, bool in_field) {
+    const Shape *key = maker->declared.items[0];
+    switch (BETWEEN(0, depth > 0 ? 19 : 10)) {
+    case 0:
+    case 1: return maker->integer;
+    case 2:
+    case 3: {
+        int low = BETWEEN(-3, 2);
+        return range_of(maker, low, low + (PERCENT(80) ? BETWEEN(0, 9) : BETWEEN(100, 70000)));
+    }
+    case 4: return maker->truth;
+    case 5: return maker->number;
+    case 6: return PERCENT(50) ? maker->dice : maker->hex;
+    case 7:
+    case 8:
+    case 9: return ANY_IN(maker->declared);
+    case 10: return set_of(maker, PERCENT(50) ? key : maker->tags);
+    case 11:
+    case 12:
+    case 13: return list_of(maker, fresh_shape(maker, depth - 1, in_field), in_field ? 3 : 0);
+    case 14:
+    case 15: {
+        int bound = BETWEEN(1, 5);
+        return list_of(maker, fresh_shape(maker, depth - 1, true), bound);
+    }
+    case 16: {
+        const Shape *item = fresh_shape(maker, depth - 1, true);
+        const char *name = TEXT("per(%s, %s)", key->name, item->name);
+        return new_shape(maker, (Shape){.kind = PER, .name = name, .key = key, .item = item});
+    }
+    default: return optional_of(maker, fresh_shape(maker, depth - 1, in_field));
+    }
+}
+
+const Shape *any_shape(Maker *maker) {
+    if (PERCENT(25)) return maker->integer;
+    return PERCENT(85) ? ANY_IN(maker->common) : fresh_shape(maker, 2, false);
+}
+
+bool alike(const Shape *a, const Shape *b) {
+    if (a->kind != b->kind || a->key != b->key) return false;
+    if (a->kind == ENUM || a->kind == RECORD) return a == b;
+    return !a->item || alike(a->item, b->item);
+}
+
+/* ---- Fixed values ---- */
+
+bool fits_cell(const Shape *shape) {
+    if (shape->kind == OPTIONAL) return shape->item->kind <= ENUM;
+    if (shape->kind == LIST || shape->kind == PER) return shape->item->kind == INT;
+    return shape->kind <= ENUM || shape->kind == SET;
+}
+
+int any_int(Maker *maker, const Shape *shape) {
+    static const int far[] = {INT32_MAX, INT32_MIN, INT32_MAX - 1, -INT32_MAX, 46341, 65536, 1 << 30, 255, -129, 1000};
+    int value = PERCENT(maker->style == STYLE_WILD ? 5 : 1) ? ANY_OF(far) : BETWEEN(-2, 7);
+    if (value >= shape->low && value <= shape->high) return value;
+    return PERCENT(30) ? shape->high : BETWEEN(shape->low, shape->high);
+}
+
+static Datum same(const char *text) { return (Datum){.cell = text, .literal = text}; }
+
+static Datum any_number(Maker *maker) {
+    static const char *const written[] = {"0.5", "1.25", "150%", "2.0", "0.1", "30%", "0.000000007", "3000000000.5"};
+    if (PERCENT(50)) return same(written[BETWEEN(0, COUNT_OF(written) - (PERCENT(85) ? 3 : 1))]);
+    int numerator = BETWEEN(-9, 12);
+    const char *cell = TEXT("%d/%d", numerator, BETWEEN(1, 7));
+    return (Datum){.cell = cell, .literal = TEXT("(%s)", cell)};
+}
+
+static Datum any_dice(Maker *maker) {
+    static const char *const dice[] = {"2",    "d2",     "d3+1",    "2d2",       "dF",     "3d2kh1", "0d6",
+                                       "d6-2", "4d6kh3", "2d20kl1", "3d4!kh2+5", "12d100", "d6!"};
+    const char *cell = dice[BETWEEN(0, maker->style == STYLE_WILD ? COUNT_OF(dice) - 1 : 6)];
+    return same(cell);
+}
+
+static Datum any_collection(Maker *maker, const Shape *shape) {
+    Buffer cell = {.arena = maker->arena};
+    Buffer literal = {.arena = maker->arena};
+    int count = shape->key ? shape->key->labels.count : BETWEEN(0, shape->high ? shape->high : 4);
+    for (int i = 0; i < count; i++) {
+        Datum item = shape->kind == SET ? shape->key->labels.items[i] : any_datum(maker, shape->item);
+        if (shape->kind == SET && PERCENT(count > 8 ? 85 : 50)) continue;
+        if (item.has_value) {
+            int value = BETWEEN(0, 3);
+            item = (Datum){.cell = TEXT("%s %d", item.cell, value), .literal = TEXT("%s(%d)", item.literal, value)};
+        }
+        if (item.cell) join(&cell, ", ", item.cell);
+        join(&literal, ", ", item.literal);
+    }
+    return (Datum){.cell = buffer_text(&cell), .literal = TEXT("[%s]", buffer_text(&literal))};
+}
+
+static Datum any_record(Maker *maker, const Shape *shape) {
+    if (shape->labels.count > 0) return (Datum){.literal = ANY_IN(shape->labels).literal};
+    Buffer fields = {.arena = maker->arena};
+    FOR_EACH(field, shape->fields) {
+        join(&fields, ", ", TEXT("%s: %s", field->name, any_datum(maker, field->shape).literal));
+    }
+    return (Datum){.literal = TEXT("%s(%s)", shape->name, buffer_text(&fields))};
+}
+
+Datum any_datum(Maker *maker, const Shape *shape) {
+    switch (shape->kind) {
+    case INT: return same(TEXT("%d", any_int(maker, shape)));
+    case NUMBER: return any_number(maker);
+    case BOOL: return same(PERCENT(50) ? "true" : "false");
+    case DICE: return any_dice(maker);
+    case HEX: {
+        int column = BETWEEN(1, 3);
+        int row = BETWEEN(1, 3);
+        return (Datum){.cell = TEXT("%02d%02d", column, row), .literal = TEXT("cell(%d, %d)", column, row)};
+    }
+    case ENUM: return ANY_IN(shape->labels);
+    case RECORD: return any_record(maker, shape);
+    case OPTIONAL: return PERCENT(30) ? (Datum){.cell = "", .literal = "nothing"} : any_datum(maker, shape->item);
+    default: return any_collection(maker, shape);
+    }
+}
+
+/* ---- Declarations ---- */
+
+/* The first label is always a name. */
+static void add_labels(Maker *maker, Shape *shape, int count) {
+    int odd = BETWEEN(0, 99);
+    for (int i = 0; i < count; i++) {
+        ADD(shape->labels, i > 0 && i < 6 && PERCENT(25) ? odd_label(odd + i) : same(new_name(maker)));
+    }
+}
+
+static void add_fields(Maker *maker, Shape *shape, bool in_rows) {
+    for (int count = BETWEEN(1, 4); count > 0; count--) {
+        Member field = {.name = new_name(maker), .shape = fresh_shape(maker, 2, true)};
+        field.has_default = PERCENT(25) || (in_rows && !fits_cell(field.shape));
+        buffer_printf(&maker->text, "%s  %s: %s", comment(maker), field.name, field.shape->name);
+        if (field.has_default) buffer_printf(&maker->text, " = %s", any_datum(maker, field.shape).literal);
+        buffer_add(&maker->text, "\n");
+        ADD(shape->fields, field);
+    }
+}
+
+static void write_rows(Maker *maker, const Shape *shape) {
+    for (int row = -1; row < shape->labels.count; row++) {
+        buffer_printf(&maker->text, "  | %s |", row < 0 ? "name" : shape->labels.items[row].cell);
+        FOR_EACH(field, shape->fields) {
+            if (!fits_cell(field->shape)) continue;
+            buffer_printf(&maker->text, " %s |", row < 0 ? field->name : any_datum(maker, field->shape).cell);
+        }
+        buffer_add(&maker->text, "\n");
+    }
+}
+
+static Shape *begin_type(Maker *maker, Kind kind, const char *word) {
+    Shape *shape = new_shape(maker, (Shape){.kind = kind, .name = new_type_name(maker)});
+    buffer_printf(&maker->text, "%s%s %s ", comment(maker), word, shape->name);
+    return shape;
+}
+
+static const Shape *declare_enum(Maker *maker, int count, bool has_attributes) {
+    Shape *shape = begin_type(maker, ENUM, "enum");
+    add_labels(maker, shape, count);
+    if (has_attributes) {
+        buffer_add(&maker->text, "{\n");
+        add_fields(maker, shape, true);
+        write_rows(maker, shape);
+    } else {
+        buffer_add(&maker->text, "{ ");
+        FOR_EACH(label, shape->labels) buffer_printf(&maker->text, "%s, ", label->literal);
+    }
+    buffer_add(&maker->text, "}\n");
+    return shape;
+}
+
+static const Shape *declare_record(Maker *maker, bool is_unit) {
+    Shape *shape = begin_type(maker, RECORD, is_unit ? "unit" : "record");
+    buffer_add(&maker->text, "{\n");
+    add_fields(maker, shape, is_unit);
+    if (is_unit) {
+        add_labels(maker, shape, BETWEEN(1, 3));
+        ADD(shape->fields, (Member){.name = "tags", .shape = set_of(maker, maker->tags)});
+        write_rows(maker, shape);
+    }
+    buffer_add(&maker->text, "}\n");
+    return shape;
+}
+
+static const Shape *declare_track(Maker *maker) {
+    Shape *shape = begin_type(maker, INT, "track");
+    shape->clamps = true;
+    shape->low = BETWEEN(-2, 1);
+    shape->high = shape->low + (PERCENT(80) ? BETWEEN(1, 8) : 300);
+    buffer_printf(&maker->text, "%d..%d\n", shape->low, shape->high);
+    return shape;
+}
+
+/* Now and then there are more tags than one word has bits. */
+static void declare_tags(Maker *maker) {
+    Shape *tags = new_shape(maker, (Shape){.kind = ENUM, .name = "Tag"});
+    for (int count = PERCENT(5) ? 35 : BETWEEN(1, 4); count > 0; count--) {
+        Datum tag = same(new_name(maker));
+        tag.has_value = PERCENT(30);
+        buffer_printf(&maker->text, "tag %s%s\n", tag.literal, tag.has_value ? "(extra: int)" : "");
+        ADD(tags->labels, tag);
+    }
+    maker->tags = tags;
+}
+
+void declare_types(Maker *maker) {
+    maker->integer = new_shape(maker, (Shape){.kind = INT, .name = "int", .low = INT32_MIN, .high = INT32_MAX});
+    maker->number = new_shape(maker, (Shape){.kind = NUMBER, .name = "number"});
+    maker->truth = new_shape(maker, (Shape){.kind = BOOL, .name = "bool"});
+    maker->dice = new_shape(maker, (Shape){.kind = DICE, .name = "dice"});
+    maker->hex = new_shape(maker, (Shape){.kind = HEX, .name = "hex"});
+
+    declare_tags(maker);
+    ADD(maker->declared, declare_enum(maker, BETWEEN(2, 4), false));
+    ADD(maker->declared, declare_track(maker));
+    if (PERCENT(60)) ADD(maker->declared, declare_enum(maker, BETWEEN(1, 5), true));
+    if (PERCENT(3)) ADD(maker->declared, declare_enum(maker, 260, false));
+    if (PERCENT(70)) ADD(maker->declared, declare_record(maker, false));
+    if (PERCENT(70)) ADD(maker->declared, declare_record(maker, true));
+    if (PERCENT(20)) ADD(maker->declared, declare_record(maker, false));
+
+    ADD(maker->common, ANY_IN(maker->declared));
+    ADD(maker->common, list_of(maker, maker->integer, PERCENT(50) ? 0 : 4));
+    for (int i = 0; i < 4; i++) ADD(maker->common, fresh_shape(maker, 2, false));
+}
