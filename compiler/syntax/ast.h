@@ -243,6 +243,7 @@ typedef VECTOR(const AstDecl *) AstDecls;
 typedef struct {
     const Source *source;
     AstDecls decls;
+    bool incomplete; /* A syntax error hid a declaration's name, so it is not among them. */
 } AstFile;
 
 #endif

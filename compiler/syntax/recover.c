@@ -169,6 +169,9 @@ static int explain(Parser *parser) {
 }
 
 void recover(Parser *parser) {
+    TokenKind first = token_kind(parser, parser->start);
+    bool may_declare = is_name(first) && first != TOKEN_EXAMPLE;
     parser->at = parser->stuck ? explain(parser) : next_declaration(parser);
+    if (parser->file && !parser->decl && may_declare) parser->file->incomplete = true;
     if (parser->decl) decl_end(parser, parser->decl->span);
 }
