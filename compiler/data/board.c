@@ -1,7 +1,7 @@
 /* board.c: a map or edges from a sheet or a Tiled map. */
 #include "compiler/data/sheet.h"
 
-#include "compiler/base/label.h"
+#include "compiler/data/tiled.h"
 #include "runtime/text/board.h"
 
 static bool report(void *listener, int32_t row, int32_t column) {
@@ -35,12 +35,13 @@ const void *board_read(Workspace *workspace, const char *path, const char *name,
                        rulec_layout layout) {
     const File *file = workspace_read(workspace, path, mention);
     if (!file) return NULL;
+    void *value = arena_alloc(workspace->arena, type->size);
+    if (is_tiled_map(file)) return tiled_read_board(workspace, file, name, mention, type, layout, value) ? value : NULL;
     Map wanted = {0};
     map_put(workspace->arena, &wanted, "a", file);
     map_put(workspace->arena, &wanted, "b", file);
     Sheet *sheet = sheet_open_file(workspace, file, name, mention, type->kind == RULEC_EDGES ? &wanted : NULL);
     if (!sheet) return NULL;
     sheet->reader.layout = layout;
-    void *value = arena_alloc(workspace->arena, type->size);
     return read_sheet(sheet, type, value) ? value : NULL;
 }
