@@ -36,6 +36,7 @@ static const char *const int_forms[] = {
     "$#reroll($*i, $>b)", "$#reroll($*f, $>b)",
     "sum(take(pool($s, $*f), 2))", "pool(3, $*f)[2]", "sum(pool($s, $*i))", "sum($*f for ~ in 1..3)",
     "count($*f >= $s for ~ in 1..$s)", "count(~ > $s for ~ in pool(3, $*f))",
+    "$!9pool(8, $*f)[1 + $s + $s]", "$!9sum(take(pool(2 + $s + $s, $*f), $s))", "sum(take(reverse(pool(3, $*f)), $s))",
     "$h.q", "$h.r", "$h.column", "$h.row", "distance($h, $h)", "direction($h, hex(9, -4))",
     "(path_cost($M, $p, $p, $C) otherwise -1)",
 };
@@ -49,7 +50,8 @@ static const char *const number_forms[] = {
 
 static const char *const bool_forms[] = {
     "($i < $i)", "($i <= $i)", "($i > $i)", "($i >= $i)", "($i == $i)", "($i != $i)", "($r > $i)", "($i >= $r)",
-    "($r + $i <= $s)", "($r == $s)", "($n < $n)", "($n >= $i)", "($i == $n)", "($i / $z > $n)",
+    "($r + $i <= $s)", "($i > 2)", "($i <= 0)", "($i == 1)",
+    "($r == $s)", "($n < $n)", "($n >= $i)", "($i == $n)", "($i / $z > $n)",
     "($b and $b)", "($b and $b)", "($b or $b)", "($b or $b)", "(not $b)",
     "($u == $u)", "($u != $u)", "($u in $U)", "($u not in $U)", "($i in $s..$i)", "($i in [1, 3, $i])",
     "($x < $x)", "($x >= $x)", "($x in $S)", "($T has $G)", "($T.name == $R)", "($O == nothing)", "($O != nothing)",
@@ -70,7 +72,7 @@ static const char *const set_forms[] = {"($t + $k)", "($t - $K)", "($t + $t)", "
 static const char *const list_forms[] = {
     "[$e, $e]", "[$e]", "[$(e]", "[$(e]", "(take($t, 4) + take($t, 4))", "(take($t, 4) + [$e])", "take($t, $s)",
     "take($t, $i)", "reverse($t)", "$.sort($U, $=c)", "$.sort($U, $=c)", "$.remove($V, 1)", "remove($t, $s)",
-    "repeat($e, $s)", "$<pool($s, $*e)", "$<pool(3, $*e)",
+    "repeat($e, $s)", "$<pool($s, $*e)", "$<pool(3, $*e)", "$<$!9pool(3 + $s + $s, $*e)",
 };
 
 static const char *const hex_list_forms[] = {

@@ -15,9 +15,10 @@ static void fill_value(Filler *filler, const rulec_type *type, void *value);
 static int32_t random_int(Filler *filler, int32_t low, int32_t high) {
     static const int32_t far[] = {INT32_MAX, INT32_MIN, -INT32_MAX, 46341, -65536, 1 << 30, 256, 100};
     Luck *luck = &filler->luck;
+    if (high - (int64_t)low < UINT32_MAX && percent(luck, 25)) return percent(luck, 50) ? low : high;
     int32_t value = percent(luck, 4) ? ONE_OF(luck, far) : between(luck, -2, 7);
     if ((value >= low && value <= high) || (filler->any_bits && percent(luck, 30))) return value;
-    return percent(luck, 30) ? high : between(luck, low, high);
+    return between(luck, low, high);
 }
 
 static rulec_number random_number(Filler *filler) {

@@ -35,6 +35,8 @@ static const char *const laws[][2] = {
      "var a: list(int) = []; for it in xs { if @6 { a += [@5] } }; xs = a; return 0"},
     {"return reroll(d3 + n, it => @7 > 2)", "let it = d3 + n; if @7 > 2 { return d3 + n }; return it"},
     {"xs = pool(3, d3 - n); return 0", "xs = sort([d3 - n for a in 1..3], a => 0/1 - a); return 0"},
+    {"let a = pool(2, d3); let b = pool(1 + n mod 2, d3); return count(a[c] > b[c] for c in 1..size(b))",
+     "let a = sort([d3, d3], c => -c); let b = sort([d3 for c in 0..n mod 2], c => -c); return size([c for c in 1..size(b) where a[c] > b[c]])"},
     {"return 4d3kh2 + 3d2kl1", "return sum(take(pool(4, d3), 2)) + min(d2, d2, d2)"},
     {"return 2dF + d4!", "var a = d3 + d3 - 4; while true { let b = d4; a += b; if b < 4 { break } }; return a"},
     {"return if chance(25%) then n else if chance(2/7) then 1 else 0", "return if d100 <= 25 then n else if d7 <= 2 then 1 else 0"},

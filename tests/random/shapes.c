@@ -37,6 +37,9 @@ static const Shape *fresh_shape(Maker *maker, int depth, bool in_field) {
     case 1: return maker->integer;
     case 2:
     case 3: {
+        static const int wide[][2] = {{0, INT32_MAX}, {INT32_MIN, 0}, {-46341, 46341}, {1, 1 << 30}, {-128, 255}};
+        int which = BETWEEN(0, COUNT_OF(wide) - 1);
+        if (maker->style == STYLE_WILD && PERCENT(15)) return range_of(maker, wide[which][0], wide[which][1]);
         int low = BETWEEN(-3, 2);
         return range_of(maker, low, low + (PERCENT(80) ? BETWEEN(0, 9) : BETWEEN(100, 70000)));
     }
@@ -110,7 +113,7 @@ static Datum any_dice(Maker *maker) {
 static Datum any_collection(Maker *maker, const Shape *shape) {
     Buffer cell = {.arena = maker->arena};
     Buffer literal = {.arena = maker->arena};
-    int count = shape->key ? shape->key->labels.count : BETWEEN(0, shape->high ? shape->high : 4);
+    int count = shape->kind == LIST ? BETWEEN(0, shape->high ? shape->high : 4) : shape->key->labels.count;
     for (int i = 0; i < count; i++) {
         Datum item = shape->kind == SET ? shape->key->labels.items[i] : any_datum(maker, shape->item);
         if (shape->kind == SET && PERCENT(count > 8 ? 85 : 50)) continue;

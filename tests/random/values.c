@@ -177,7 +177,7 @@ static const char *built(Maker *maker, const Shape *shape) {
 
 /* Whether storing in the shape can fault. */
 static bool is_tight(const Shape *shape) {
-    if (shape->kind == INT) return !shape->clamps && shape->high != INT32_MAX;
+    if (shape->kind == INT) return !shape->clamps && (shape->high != INT32_MAX || shape->low != INT32_MIN);
     return (shape->kind == LIST && shape->high > 0) || (shape->item && is_tight(shape->item));
 }
 

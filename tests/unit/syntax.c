@@ -258,7 +258,7 @@ static const char *const refused[][2] = {
     {"a \xC3(", "not UTF-8"},
     {"\xED\xA0\x80", "not UTF-8"},
     {"", "expected a value"},
-    {"a\u202E", "U+202E"},
+    {"a\u00AD", "U+00AD"},
     {"1 +", "expected a value"},
     {"(1", "never closed"},
 };
