@@ -21,62 +21,45 @@ RULEC_INLINE bool rulec_flood_start(rulec_flood *flood, rulec_context *context, 
     return rulec_flood_begin(flood, context, at, layout, board, start, goal, budget);
 }
 
-/* Gathers the new neighbours of a bucket's hexes. False if one of those is at the window's edge. */
-RULEC_ALWAYS_INLINE bool rulec_flood_gather(rulec_flood *flood, int32_t entry, bool flat_topped) {
-    /* Copies, since for all that a compiler knows each byte written might change the originals. */
-    const rulec_flood_entry *entries = flood->entries;
-    const uint32_t safe[] = {flood->safe[0], flood->safe[1], flood->safe[2], flood->safe[3]};
-    const uint32_t shift = rulec_flood_shift(flood);
-    const ptrdiff_t width = (ptrdiff_t)flood->width;
-    uint8_t *window = flood->seen;
-    rulec_spot *end = flood->fresh;
-    int32_t taken = flood->taken;
-    for (; entry; entry = entries[entry].link, taken++) {
-        rulec_spot spot = entries[entry].spot;
-        if (RULEC_UNLIKELY(!rulec_flood_is_safe(safe, spot))) return false;
-        uint8_t *seen = window + (ptrdiff_t)(spot >> 16) * width + (spot & 0xffff);
-        int32_t lean = (int32_t)(((flat_topped ? spot : spot >> 16) + shift) & 1) * 2 - 1;
-        end = rulec_flood_look(end, spot, seen, width, -1, 0, true);
-        end = rulec_flood_look(end, spot, seen, width, 1, 0, true);
-        end = rulec_flood_look(end, spot, seen, width, 0, -1, true);
-        end = rulec_flood_look(end, spot, seen, width, 0, 1, true);
-        end = rulec_flood_look(end, spot, seen, width, flat_topped ? -1 : lean, flat_topped ? lean : -1, true);
-        end = rulec_flood_look(end, spot, seen, width, flat_topped ? 1 : lean, flat_topped ? lean : 1, true);
-    }
-    flood->taken = taken;
-    flood->next = flood->fresh;
-    flood->end = end;
-    return true;
-}
-
-/* Empties buckets until one has new neighbours. False when the search is over. */
+/* Empties buckets until there are steps to price. False when the search is over.
+ *
+ * Only three neighbours of a hex can be new: the others are the hex that it was entered from, and two of that one's. */
 RULEC_OUTLINE bool rulec_flood_spread(rulec_flood *flood) {
-    while (flood->next == flood->end) {
-        if (flood->taken == flood->reached || flood->budget < 0) return false;
-        if (flood->goal && flood->seen[rulec_flood_place(flood, flood->goal)]) return false;
-        int32_t entry = rulec_flood_take(flood);
-        bool inside = rulec_is_flat_topped(flood->layout) ? rulec_flood_gather(flood, entry, true)
-                                                          : rulec_flood_gather(flood, entry, false);
-        if (inside) continue;
-        flood->radius *= 2;
-        if (!rulec_flood_open(flood)) return false;
+    while (flood->current == flood->last) {
+        if (!flood->waiting || (flood->goal_place && flood->window[flood->goal_place] == RULEC_CLOSED)) return false;
+        /* Copies, since for all that a compiler knows each byte written might change the originals. */
+        const rulec_stride *strides = flood->strides;
+        const uint32_t *links = flood->links;
+        uint8_t *window = flood->window;
+        uint32_t *first = flood->settled + flood->reached, *settled = first;
+        rulec_stride *end = flood->strides + flood->last + 1;
+        size_t met = 0;
+        for (uint32_t step = rulec_flood_take(flood); step; step = links[step]) {
+            const rulec_stride *ahead = flood->moves + (strides[step] >> RULEC_SIDE_BIT & 15);
+            rulec_stride base = rulec_stride_base(strides[step]);
+            end = rulec_look(end, base + ahead[0], window, true, &met);
+            end = rulec_look(end, base + ahead[1], window, true, &met);
+            end = rulec_look(end, base + ahead[2], window, true, &met);
+            *settled++ = step;
+        }
+        flood->reached += (int32_t)(settled - first);
+        flood->waiting -= (size_t)(settled - first);
+        if (!rulec_flood_line_up(flood, end, met)) return false;
     }
     return true;
 }
 
 RULEC_ALWAYS_INLINE bool rulec_flood_next(rulec_flood *flood) {
     do {
-        if (RULEC_UNLIKELY(flood->next == flood->end) && !rulec_flood_spread(flood)) return false;
-        flood->spot = *flood->next++;
-    } while (RULEC_UNLIKELY(flood->board.absent) && flood->board.absent[rulec_flood_cell(flood)]);
+        if (RULEC_UNLIKELY(flood->current == flood->last) && !rulec_flood_spread(flood)) return false;
+        flood->current++;
+    } while (rulec_flood_is_absent(flood));
     return true;
 }
 
 RULEC_ALWAYS_INLINE void rulec_flood_offer(rulec_flood *flood, int32_t cost) {
-    int32_t total = flood->spent + cost;
-    if (total > flood->budget) return;
-    if (RULEC_UNLIKELY(flood->spot == flood->goal)) flood->cost = total;
-    rulec_flood_put(flood, ++flood->reached, flood->spot, total);
+    if (RULEC_UNLIKELY(rulec_flood_cell(flood) == flood->goal)) flood->cost = (int32_t)flood->spent + cost;
+    rulec_flood_put(flood, cost);
 }
 
 #endif

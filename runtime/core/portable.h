@@ -34,13 +34,15 @@ RULEC_INLINE void rulec_move_bytes(void *to, const void *from, size_t size) {
 #endif
 }
 
-RULEC_INLINE void rulec_zero_bytes(void *to, size_t size) {
+RULEC_INLINE void rulec_fill_bytes(void *to, uint8_t byte, size_t size) {
 #ifdef __GNUC__
-    if (size) __builtin_memset(to, 0, size);
+    if (size) __builtin_memset(to, byte, size);
 #else
-    for (size_t i = 0; i < size; i++) ((unsigned char *)to)[i] = 0;
+    for (size_t i = 0; i < size; i++) ((unsigned char *)to)[i] = byte;
 #endif
 }
+
+RULEC_INLINE void rulec_zero_bytes(void *to, size_t size) { rulec_fill_bytes(to, 0, size); }
 
 /* `offset` bytes into a value. Like strchr, it leaves constness to the caller. */
 RULEC_INLINE void *rulec_at(const void *value, size_t offset) { return (char *)value + offset; }

@@ -13,9 +13,6 @@
 
 #include "runtime/core/window.h"
 
-/* A step is the spot that it enters, with the side by which it does so in the bits above. */
-enum { RULEC_SIDE_SHIFT = 28, RULEC_SPOT_MASK = (1 << RULEC_SIDE_SHIFT) - 1 };
-
 /* Give a `goal` for the cost to it, and say whether the path is wanted too; with NULL, the `budget` bounds a reach. */
 RULEC_INLINE bool rulec_wave_start(rulec_flood *flood, rulec_context *context, const rulec_place *at,
                                    rulec_layout layout, const rulec_board *board, rulec_hex start,
@@ -25,129 +22,109 @@ RULEC_INLINE bool rulec_wave_start(rulec_flood *flood, rulec_context *context, c
     return rulec_flood_begin(flood, context, at, layout, board, start, goal, budget);
 }
 
-/* The columns and rows to the neighbour across a side, from a line that is `pushed` right or down, or is not. */
-RULEC_ALWAYS_INLINE rulec_hex rulec_wave_move(bool flat_topped, int32_t pushed, int32_t side) {
-    rulec_hex move = rulec_side(side);
-    if (flat_topped) return (rulec_hex){move.q, move.r + (move.q ? pushed - (move.q < 0) : 0)};
-    return (rulec_hex){move.q + (move.r ? pushed - (move.r < 0) : 0), move.r};
-}
+/* The side of the hex entered that faces the hex left. */
+RULEC_ALWAYS_INLINE size_t rulec_stride_back(rulec_stride stride) { return (rulec_stride_side(stride) + 3) % 6; }
 
-RULEC_INLINE rulec_spot rulec_wave_beside(const rulec_flood *flood, rulec_spot spot, uint32_t side) {
-    bool flat_topped = rulec_is_flat_topped(flood->layout);
-    int32_t pushed = (int32_t)(((flat_topped ? spot : spot >> 16) + rulec_flood_shift(flood)) & 1);
-    rulec_hex move = rulec_wave_move(flat_topped, pushed, (int32_t)side);
-    return spot + (rulec_spot)(move.r * 65536 + move.q);
+RULEC_ALWAYS_INLINE rulec_stride rulec_stride_on(const rulec_flood *flood, rulec_stride stride, size_t side) {
+    return rulec_stride_base(stride) + rulec_moves_from(flood, stride)[side + 1];
 }
 
 /* Of the equally cheap ways to each hex of a bucket, keeps that with the fewest steps, and then the lowest side.
- * As no step is free, they all come from hexes that are settled. */
-RULEC_OUTLINE void rulec_wave_note_ways(rulec_flood *flood, int32_t last) {
-    const rulec_flood_entry *entries = flood->entries;
-    for (int32_t entry = last; entry; entry = entries[entry].link) {
-        size_t place = rulec_flood_place(flood, entries[entry].spot & RULEC_SPOT_MASK);
-        if (!flood->seen[place]) flood->ways[place] = entry == 1 ? 0 : UINT32_MAX;
+ * As no step is free, they all come from hexes that are settled. In place of branches, the way to an open hex starts
+ * as the worst there is, and so does any new way to a closed one. */
+RULEC_OUTLINE void rulec_wave_note_ways(rulec_flood *flood, uint32_t last) {
+    uint32_t *ways = flood->ways;
+    for (uint32_t step = last; step; step = flood->links[step]) {
+        size_t place = rulec_stride_place(flood->strides[step]);
+        ways[place] |= 0 - (uint32_t)flood->window[place];
     }
-    for (int32_t entry = last; entry > 1; entry = entries[entry].link) {
-        rulec_spot spot = entries[entry].spot & RULEC_SPOT_MASK;
-        uint32_t back = entries[entry].spot >> RULEC_SIDE_SHIFT;
-        size_t place = rulec_flood_place(flood, spot);
-        if (flood->seen[place]) continue;
-        uint32_t way = (flood->ways[rulec_flood_place(flood, rulec_wave_beside(flood, spot, back))] | 7) + 1 + back;
-        if (way < flood->ways[place]) flood->ways[place] = way;
+    for (uint32_t step = last; step; step = flood->links[step]) {
+        rulec_stride stride = flood->strides[step];
+        size_t place = rulec_stride_place(stride), back = rulec_stride_back(stride);
+        uint32_t way = (ways[rulec_stride_place(rulec_stride_on(flood, stride, back))] | 7) + 1 + (uint32_t)back;
+        way |= (uint32_t)flood->window[place] - 1;
+        ways[place] = way < ways[place] ? way : ways[place];
     }
 }
 
-/* Settles those hexes of a bucket that are not settled yet. */
-RULEC_ALWAYS_INLINE void rulec_wave_settle(rulec_flood *flood, int32_t entry) {
-    const rulec_flood_entry *entries = flood->entries;
-    const size_t width = flood->width;
-    uint8_t *window = flood->seen;
-    rulec_spot *end = flood->settled + flood->reached;
-    int32_t taken = flood->taken;
-    for (; entry; entry = entries[entry].link, taken++) {
-        rulec_spot spot = entries[entry].spot & RULEC_SPOT_MASK;
-        end = rulec_flood_look(end, spot, window + (spot >> 16) * width + (spot & 0xffff), 0, 0, 0, true);
+/* Settles those hexes of a bucket that are still open. */
+RULEC_INLINE void rulec_wave_settle(rulec_flood *flood, uint32_t step) {
+    const rulec_stride *strides = flood->strides;
+    const uint32_t *links = flood->links;
+    uint8_t *window = flood->window;
+    uint32_t *settled = flood->settled + flood->reached;
+    size_t waiting = flood->waiting;
+    for (; step; step = links[step], waiting--) {
+        uint8_t *held = window + rulec_stride_place(strides[step]);
+        *settled = step;
+        settled += *held;
+        *held = RULEC_CLOSED;
     }
-    flood->taken = taken;
-    flood->reached = (int32_t)(end - flood->settled);
+    flood->waiting = waiting;
+    flood->reached = (int32_t)(settled - flood->settled);
 }
 
-RULEC_ALWAYS_INLINE rulec_spot *rulec_wave_look(rulec_spot *end, rulec_spot spot, uint8_t *seen, ptrdiff_t width,
-                                                bool flat_topped, int32_t pushed, int32_t side) {
-    rulec_hex move = rulec_wave_move(flat_topped, pushed, side);
-    return rulec_flood_look(end, spot | (uint32_t)(side + 3) % 6 << RULEC_SIDE_SHIFT, seen, width, move.q, move.r,
-                            false);
-}
-
-/* Gathers the steps out of the hexes settled since `first`. False if one of those is at the window's edge. */
-RULEC_ALWAYS_INLINE bool rulec_wave_gather(rulec_flood *flood, int32_t first, bool flat_topped) {
-    const uint32_t safe[] = {flood->safe[0], flood->safe[1], flood->safe[2], flood->safe[3]};
-    const uint32_t shift = rulec_flood_shift(flood);
-    const ptrdiff_t width = (ptrdiff_t)flood->width;
-    uint8_t *window = flood->seen;
-    rulec_spot *end = flood->fresh;
-    for (const rulec_spot *at = flood->settled + first, *last = flood->settled + flood->reached; at < last; at++) {
-        rulec_spot spot = *at;
-        if (RULEC_UNLIKELY(!rulec_flood_is_safe(safe, spot))) return false;
-        uint8_t *seen = window + (ptrdiff_t)(spot >> 16) * width + (spot & 0xffff);
-        int32_t pushed = (int32_t)(((flat_topped ? spot : spot >> 16) + shift) & 1);
-        end = rulec_wave_look(end, spot, seen, width, flat_topped, pushed, 0);
-        end = rulec_wave_look(end, spot, seen, width, flat_topped, pushed, 1);
-        end = rulec_wave_look(end, spot, seen, width, flat_topped, pushed, 2);
-        end = rulec_wave_look(end, spot, seen, width, flat_topped, pushed, 3);
-        end = rulec_wave_look(end, spot, seen, width, flat_topped, pushed, 4);
-        end = rulec_wave_look(end, spot, seen, width, flat_topped, pushed, 5);
+/* Lines up the steps out of the hexes that were settled since the `first`. */
+RULEC_INLINE bool rulec_wave_gather(rulec_flood *flood, int32_t first) {
+    const rulec_stride *strides = flood->strides;
+    uint8_t *window = flood->window;
+    rulec_stride *end = flood->strides + flood->last + 1;
+    size_t met = 0;
+    for (const uint32_t *step = flood->settled + first, *last = flood->settled + flood->reached; step < last; step++) {
+        const rulec_stride *moves = rulec_moves_from(flood, strides[*step]), base = rulec_stride_base(strides[*step]);
+        end = rulec_look(end, base + moves[1], window, false, &met);
+        end = rulec_look(end, base + moves[2], window, false, &met);
+        end = rulec_look(end, base + moves[3], window, false, &met);
+        end = rulec_look(end, base + moves[4], window, false, &met);
+        end = rulec_look(end, base + moves[5], window, false, &met);
+        end = rulec_look(end, base + moves[6], window, false, &met);
     }
-    flood->next = flood->fresh;
-    flood->end = end;
-    return true;
+    return rulec_flood_line_up(flood, end, met);
 }
 
 /* Empties buckets until there are steps to price. False when the search is over. */
 RULEC_OUTLINE bool rulec_wave_spread(rulec_flood *flood) {
-    while (flood->next == flood->end) {
-        if (flood->taken == flood->offered) return false;
-        int32_t entry = rulec_flood_take(flood), first = flood->reached;
-        if (flood->keeps_ways) rulec_wave_note_ways(flood, entry);
-        rulec_wave_settle(flood, entry);
-        if (flood->goal && flood->seen[rulec_flood_place(flood, flood->goal)]) flood->cost = flood->spent;
-        if (flood->cost >= 0 || flood->budget < 0) return false;
-        bool inside = rulec_is_flat_topped(flood->layout) ? rulec_wave_gather(flood, first, true)
-                                                          : rulec_wave_gather(flood, first, false);
-        if (inside) continue;
-        flood->radius *= 2;
-        if (!rulec_flood_open(flood)) return false;
+    while (flood->current == flood->last) {
+        if (!flood->waiting) return false;
+        uint32_t step = rulec_flood_take(flood);
+        int32_t first = flood->reached;
+        if (flood->keeps_ways) rulec_wave_note_ways(flood, step);
+        rulec_wave_settle(flood, step);
+        if (flood->goal_place && flood->window[flood->goal_place] == RULEC_CLOSED) {
+            flood->cost = (int32_t)flood->spent;
+            return false;
+        }
+        if (!rulec_wave_gather(flood, first)) return false;
     }
     return true;
 }
 
 RULEC_ALWAYS_INLINE bool rulec_wave_next(rulec_flood *flood) {
     do {
-        if (RULEC_UNLIKELY(flood->next == flood->end) && !rulec_wave_spread(flood)) return false;
-        flood->spot = *flood->next++ & RULEC_SPOT_MASK;
-    } while (RULEC_UNLIKELY(flood->board.absent) && flood->board.absent[rulec_flood_cell(flood)]);
+        if (RULEC_UNLIKELY(flood->current == flood->last) && !rulec_wave_spread(flood)) return false;
+        flood->current++;
+    } while (rulec_flood_is_absent(flood));
     return true;
 }
 
 RULEC_ALWAYS_INLINE rulec_hex rulec_wave_from(const rulec_flood *flood) {
-    rulec_hex to = rulec_flood_hex(flood), back = rulec_side((int32_t)(flood->next[-1] >> RULEC_SIDE_SHIFT));
-    return (rulec_hex){to.q + back.q, to.r + back.r};
+    rulec_hex to = rulec_flood_hex(flood),
+              side = rulec_side((int32_t)rulec_stride_side(flood->strides[flood->current]));
+    return (rulec_hex){to.q - side.q, to.r - side.r};
 }
 
-RULEC_ALWAYS_INLINE void rulec_wave_offer(rulec_flood *flood, int32_t cost) {
-    int32_t total = flood->spent + cost;
-    if (total <= flood->budget) rulec_flood_put(flood, ++flood->offered, flood->next[-1], total);
-}
+RULEC_ALWAYS_INLINE void rulec_wave_offer(rulec_flood *flood, int32_t cost) { rulec_flood_put(flood, cost); }
 
 /* Ends the search, and lists the hexes from the start to the goal. */
 RULEC_OUTLINE bool rulec_wave_path(rulec_flood *flood, rulec_list *list) {
     if (flood->failed) return false;
-    int32_t count = flood->cost < 0 ? 0 : (int32_t)(flood->ways[rulec_flood_place(flood, flood->goal)] / 8) + 1;
+    int32_t count = flood->cost < 0 ? 0 : (int32_t)(flood->ways[flood->goal_place] / 8) + 1, goal = flood->reached - 1;
     if (!rulec_hexes_start(flood->context, flood->at, list, count)) return false;
+    while (count && rulec_stride_cell(flood->strides[flood->settled[goal]]) != flood->goal) goal--;
     list->count = count;
-    for (flood->spot = flood->goal; count > 0;) {
-        ((rulec_hex *)list->items)[--count] = rulec_flood_hex(flood);
-        flood->spot = rulec_wave_beside(flood, flood->spot, flood->ways[rulec_flood_place(flood, flood->spot)] % 8);
+    for (rulec_stride stride = flood->strides[flood->settled[goal]]; count > 0;) {
+        ((rulec_hex *)list->items)[--count] = rulec_stride_hex(flood, stride);
+        stride = rulec_stride_on(flood, stride, flood->ways[rulec_stride_place(stride)] % 8);
     }
     return rulec_flood_end(flood);
 }
