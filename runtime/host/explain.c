@@ -357,8 +357,7 @@ void rulec_account_add(rulec_account *account, const rulec_event *event) {
     case RULEC_EVENT_ROW: read_row(account, line, event); break;
     case RULEC_EVENT_ROUND: round_off(account, line, event); break;
     case RULEC_EVENT_SET: set(account, line, event); break;
-    case RULEC_EVENT_NOTE:
-    case RULEC_EVENT_CHOICE: announce(account, line, event); break;
+    default: announce(account, line, event); break;
     }
 }
 

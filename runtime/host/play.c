@@ -15,6 +15,7 @@ typedef struct {
     rulec_play *play;
     const rulec_json *next_face, *next_choice;
     int32_t event_count;
+    rulec_place call_site; /* Of the call that is about to start. */
 } Table;
 
 static const char *plural(int32_t count) { return count == 1 ? "" : "s"; }
@@ -129,6 +130,15 @@ static void trace(rulec_context *context, const rulec_event *event) {
     rulec_play *play = table->play;
     bool is_note = event->kind == RULEC_EVENT_NOTE && table->request->keeps_notes;
     if (!is_note && !play->account && !table->request->lists_events) return;
+    /* A call's own events lie in what is called, but it reads best as part of the line that made it. */
+    rulec_event placed = *event;
+    if (table->call_site.file) placed.place = table->call_site;
+    table->call_site.file = NULL;
+    if (event->kind > RULEC_EVENT_CHOICE) {
+        table->call_site = event->place;
+        return;
+    }
+    event = &placed;
     play->cut_short = table->event_count == MOST_EVENTS;
     if (play->cut_short) return;
     table->event_count++;
@@ -156,7 +166,7 @@ static rulec_status play_with(rulec_job *job, const rulec_request *request, size
     *play = (rulec_play){.entry = entry, .before = play->before, .dice = {.job = job}, .events = {.job = job}};
     play->after = rulec_take(job, 1, entry->frame->size);
     if (request->explains) play->account = rulec_account_start(job);
-    Table table = {job, request, play, NULL, NULL, 0};
+    Table table = {.job = job, .request = request, .play = play};
     if (request->dice) table.next_face = request->dice->first;
     if (request->choices) table.next_choice = request->choices->first;
 
