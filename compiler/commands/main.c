@@ -7,10 +7,6 @@
 #include <string.h>
 
 #pragma weak command_build
-#pragma weak command_doc
-#pragma weak command_new
-#pragma weak command_diff
-#pragma weak command_merge
 
 typedef struct {
     const char *name, *usage, *summary;

@@ -120,6 +120,7 @@ static bool check_company(rulec_job *job, const rulec_line *line, const Raw *raw
         return rulec_hint(job, "give every part the same seed, so that they add up to one run");
     }
     if (raw->shard && line->plot) return rulec_misuse(job, "give `--plot` to `rulec merge`, not to a shard");
+    if (line->plot && line->request.sweeps.count > 2) return rulec_misuse(job, "`--plot` can draw two sweeps at most");
     if (line->plot &&
         (length < 4 || (strcmp(line->plot + length - 4, ".svg") != 0 && strcmp(line->plot + length - 4, ".SVG") != 0)))
         return rulec_misuse(job, "`--plot` writes SVG, so its file must end in `.svg`");

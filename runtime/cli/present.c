@@ -6,8 +6,6 @@
 #include "runtime/text/csv.h"
 #include <string.h>
 
-#pragma weak rulec_say_plot
-
 /* ---- CSV ---- */
 
 void rulec_csv_text(rulec_buffer *out, const char *text, bool is_bare) {
@@ -16,7 +14,7 @@ void rulec_csv_text(rulec_buffer *out, const char *text, bool is_bare) {
     rulec_put(out, ",");
 }
 
-void rulec_csv_double(rulec_buffer *out, double value) {
+static void csv_double(rulec_buffer *out, double value) {
     rulec_say_double(out, value);
     rulec_put(out, ",");
 }
@@ -30,7 +28,7 @@ bool rulec_write_csv(rulec_buffer *csv) {
     return rulec_write_data(csv);
 }
 
-static void csv_level(rulec_buffer *out, const rulec_level *level) {
+void rulec_csv_level(rulec_buffer *out, const rulec_level *level) {
     rulec_csv_text(out, level->is_nothing ? "" : level->text, level->is_bare);
 }
 
@@ -38,10 +36,10 @@ static void csv_estimate(rulec_buffer *out, const rulec_report *report, rulec_es
     if (estimate.exact)
         rulec_say(out, "%s,", estimate.exact);
     else
-        rulec_csv_double(out, estimate.value);
+        csv_double(out, estimate.value);
     if (!report->trials) return;
-    rulec_csv_double(out, estimate.low);
-    rulec_csv_double(out, estimate.high);
+    csv_double(out, estimate.low);
+    csv_double(out, estimate.high);
 }
 
 static void csv_header(rulec_buffer *out, const rulec_report *report) {
@@ -63,12 +61,12 @@ void rulec_say_csv(rulec_buffer *out, const rulec_report *report) {
     for (size_t place = 0; place < report->case_count; place++) {
         const rulec_case *answer = &report->cases[place];
         for (size_t row = 0; row < answer->row_count && (row == 0 || !report->mean); row++) {
-            for (int32_t i = 0; i < report->sweep_count; i++) csv_level(out, rulec_swept(report, place, i));
+            for (int32_t i = 0; i < report->sweep_count; i++) rulec_csv_level(out, rulec_swept(report, place, i));
             for (int32_t i = 0; i < report->column_count; i++) {
                 if (report->mean)
                     csv_estimate(out, report, rulec_mean(report, answer, i));
                 else
-                    csv_level(out, rulec_row_level(report, answer, row, i));
+                    rulec_csv_level(out, rulec_row_level(report, answer, row, i));
             }
             const char *fraction = answer->fractions ? answer->fractions[row] : NULL;
             if (!report->mean && answer->counts) rulec_say(out, "%" PRIu64 ",", answer->counts[row]);

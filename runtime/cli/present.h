@@ -13,7 +13,7 @@ const char *rulec_circumstances(rulec_job *job, const rulec_report *report);
 void rulec_say_csv(rulec_buffer *out, const rulec_report *report);
 /* A cell and the comma after it. A line's last comma becomes its end. */
 void rulec_csv_text(rulec_buffer *out, const char *text, bool is_bare);
-void rulec_csv_double(rulec_buffer *out, double value);
+void rulec_csv_level(rulec_buffer *out, const rulec_level *level);
 void rulec_csv_end_line(rulec_buffer *out);
 bool rulec_write_csv(rulec_buffer *csv);
 

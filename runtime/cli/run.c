@@ -3,6 +3,7 @@
 #include "runtime/cli/line.h"
 #include "runtime/core/dice.h"
 #include "runtime/host/play.h"
+#include "runtime/host/plot_board.h"
 #include "runtime/host/show.h"
 #include "runtime/text/label.h"
 #include <string.h>
@@ -250,6 +251,10 @@ bool rulec_obey_run(rulec_job *job, rulec_line *line) {
     if (play.entry->rolls && !line->seed && !request->dice && !will_say_seed)
         fprintf(stderr, "seed %" PRIu64 "\n", request->seed);
     if (!ended) hint_at_remedy(job);
+    rulec_buffer plot = {.job = job};
+    if (ended && line->plot &&
+        !(rulec_plot_board(&plot, play.entry, play.before, play.after) && rulec_write_file(line->plot, &plot)))
+        return false;
 
     rulec_buffer out = {.job = job};
     if (line->json && ended) {
