@@ -108,7 +108,7 @@ static Chart upright_chart(const Aid *aid, const IrFunction *function, Rows rows
     const IrTable *table = function->table;
     const Type *result = function->result;
     Parts parts = {0};
-    split(aid, &parts, result->kind == RULEC_RECORD && !type_is_unit(result) && result->count ? "" : "result", result,
+    split(aid, &parts, result->kind == RULEC_RECORD && !type_is_unit(result) && result->count ? "" : function->name, result,
           0);
     Chart chart = {.width = table->key_count + parts.count, .key_width = table->key_count};
     for (int i = 0; i < table->key_count; i++)

@@ -106,7 +106,7 @@ static void add_line(const Aid *aid, Chart *chart, Entry entry, const char *bear
         if (!label) label = entry.tag->name.text;
     }
     Buffer effect = {.arena = aid->arena};
-    for (int i = 0; i < depth; i++) buffer_add(&effect, "· ");
+    for (int i = 0; i < depth; i++) buffer_add(&effect, "↳ ");
     buffer_add(&effect, effect_of(aid, line));
     aid_add_cell(aid, chart, label);
     aid_add_cell(aid, chart, buffer_text(&effect));

@@ -244,7 +244,9 @@ static void draw_numbers(const Plot *plot) {
         const char *number = rulec_print(job, column < 100 && row < 100 ? "%02d%02d" : "%d,%d", column, row);
         if (column < 1 || row < 1) number = rulec_print(job, "(%d,%d)", (int)hex.q, (int)hex.r);
         Point centre = centre_of(plot, hex);
-        say_text(plot->out, "number", (Point){centre.x, centre.y - 13}, number);
+        centre.y -= 13;
+        if (is_marked(plot, hex, RULEC_MARK_ROUTE)) say_text(plot->out, "number halo", centre, number);
+        say_text(plot->out, "number", centre, number);
     }
 }
 

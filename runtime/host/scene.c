@@ -13,8 +13,17 @@ static void add_mark(Gatherer *gatherer, rulec_mark_kind kind, rulec_hex hex, co
     rulec_put_bytes(&gatherer->marks, &mark, sizeof mark);
 }
 
+/* A ring is a chain of hexes too, but nobody marches along it. */
+static bool is_ring(const rulec_hex *hexes, int32_t count) {
+    int32_t radius = count / 6;
+    for (int32_t i = 0; i < count; i++) {
+        if (rulec_length((int64_t)hexes[i].q - hexes[0].q + radius, (int64_t)hexes[i].r - hexes[0].r) != radius) return false;
+    }
+    return count % 6 == 0;
+}
+
 static void gather_hexes(Gatherer *gatherer, const char *name, const rulec_hex *hexes, int32_t count) {
-    bool is_route = count > 1;
+    bool is_route = count > 1 && !is_ring(hexes, count);
     for (int32_t i = 1; i < count; i++) is_route = is_route && rulec_separation(hexes[i - 1], hexes[i]) == 1;
     for (int32_t i = 0; i < count; i++) {
         add_mark(gatherer, is_route ? RULEC_MARK_ROUTE : RULEC_MARK_AREA, hexes[i], i == 0 ? name : NULL);
