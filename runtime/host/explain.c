@@ -13,7 +13,9 @@ typedef struct Line {
     rulec_event_kind kind;
     rulec_place place; /* For a call, where it was called from. */
     const char *text;
-    const char *value; /* What it came to, or NULL. */
+const char *name; /* Of a call. */
+rulec_words arguments;
+ const char *value; /* What it came to, or NULL. */
     const char *aside; /* A shorter text, for when the line above has given the value. */
     bool is_resolver;
     bool is_change;  /* A variable that had a value has another. */
@@ -45,16 +47,23 @@ static void attach(Line *parent, Line *line) {
     parent->last = line;
 }
 
-/* Cuts off `line` and all that follow it. */
-static void cut_from(Line *line) {
-    line->parent->last = line->previous;
-    *(line->previous ? &line->previous->next : &line->parent->first) = NULL;
+/* The line keeps its own links, so that a walk can go on from it. */
+static void detach(const Line *line) {
+    *(line->next ? &line->next->previous : &line->parent->last) = line->previous;
+    *(line->previous ? &line->previous->next : &line->parent->first) = line->next;
 }
 
+static Line *only_child(const Line *line) { return line->first && line->first == line->last && !line->first->repeats ? line->first : NULL; }
+
+static bool is_same_value(const Line *a, const Line *b) { return a->value && b->value && strcmp(a->value, b->value) == 0; }
+
+static bool is_zero(const Line *line) { return line->value && strcmp(line->value, "0") == 0; }
+
+/* Takes `line` and all that follow it. */
 static void adopt_from(Line *parent, Line *line) {
-    if (line) cut_from(line);
     while (line) {
         Line *next = line->next;
+detach(line);
         attach(parent, line);
         line = next;
     }
@@ -101,48 +110,79 @@ static bool is_numeric(const rulec_type *type) {
 
 /* ---- Calls ---- */
 
-/* Defaults and boards go unsaid. A unit or a label speaks for itself, but one number among several needs its name. */
-static void say_arguments(rulec_buffer *out, const rulec_entry *entry, const rulec_event *event, bool in_full) {
-    const char *gap = "";
+/* Whether what lies under a call is a detail of some one number, and not a step of the play. */
+static bool is_detail(const Line *call) { return call->parent && call->parent->parent && !call->is_resolver; }
+
+/* Below the top, an argument goes unsaid if it is a mere bundle of figures, or is only being handed on. */
+static bool is_worth_saying(const Line *caller, const rulec_event *event, int32_t place, const char *text) {
+    const rulec_type *type = event->values[place].type;
+    if (type->kind == RULEC_RECORD && !type->key) return event->count == 1 && !is_detail(caller);
+    if (!is_detail(caller) || is_numeric(type)) return true;
+    return place >= caller->arguments.count || strcmp(caller->arguments.items[place], text) != 0;
+}
+
+/* Defaults and boards always go unsaid. A label speaks for itself, but one number among several needs its name. */
+static void say_arguments(rulec_buffer *out, Line *call, const rulec_entry *entry, const rulec_event *event) {
+    bool is_top = !call->parent->parent;
     for (int32_t i = 0; i < event->count; i++) {
         const rulec_field *parameter = entry && i < entry->parameter_count ? &entry->frame->fields[i] : NULL;
         rulec_value value = event->values[i];
+        const char *text = brief(out->job, value);
+        rulec_add_word(out->job, &call->arguments, text);
         if (value.type->kind == RULEC_MAP || value.type->kind == RULEC_EDGES) continue;
-        if (parameter && parameter->initial && rulec_equal(parameter->type, value.data, parameter->initial)) continue;
-        rulec_put(out, gap);
-        gap = ", ";
+        if (!is_top && !is_worth_saying(call->parent, event, i, text)) continue;
+        bool is_unit = value.type->kind == RULEC_RECORD && value.type->key;
+        bool is_usual = parameter && parameter->initial && rulec_equal(parameter->type, value.data, parameter->initial);
+        if (is_usual && !is_unit) continue;
         bool is_cryptic = event->count > 1 && (is_numeric(value.type) || value.type->kind == RULEC_BOOL);
-        if (parameter && (in_full || is_cryptic)) rulec_say(out, "%s: ", parameter->name);
-        if (in_full && value.type->kind == RULEC_RECORD && value.type->key)
-            rulec_say_value(out, value.type, value.data);
-        else
-            rulec_say_briefly(out, value.type, value.data);
+        if (out->length) rulec_put(out, ", ");
+        if (parameter && (is_top || is_cryptic)) rulec_say(out, "%s: ", parameter->name);
+        rulec_put(out, is_top && is_unit ? rulec_show(out->job, value.type, value.data) : text);
     }
 }
 
 static void enter(rulec_account *account, Line *line, const rulec_event *event) {
     const rulec_entry *entry = rulec_entry_named(account->job->host->ruleset, event->text);
     rulec_buffer arguments = {.job = account->job};
-    say_arguments(&arguments, entry, event, account->open == &account->root);
-    line->text = rulec_print(account->job, arguments.length ? "%s(%s)" : "%s%s", event->text, rulec_said(&arguments));
-    line->is_resolver = entry && entry->kind == RULEC_RESOLVER;
     attach(account->open, line);
     account->open = line;
+    say_arguments(&arguments, line, entry, event);
+    line->name = event->text;
+    line->text = rulec_print(account->job, arguments.length ? "%s(%s)" : "%s%s", event->text, rulec_said(&arguments));
+    line->is_resolver = entry && entry->kind == RULEC_RESOLVER;
 }
 
-/* A call in which nothing happened is worth a line only for the number that it gave. */
+/* A limit with no label of its own is news only where it bites. */
+static void drop_idle_limits(Line *call) {
+    for (Line *line = call->first; line; line = line->next) {
+        bool is_limit = line->kind == RULEC_EVENT_AT_LEAST || line->kind == RULEC_EVENT_AT_MOST;
+        if (is_limit && !line->aside && !line->first && !is_same_value(line, call)) detach(line);
+    }
+}
+
+/* A call in which nothing happened is worth a line only for the number that it gave, and among details only if that
+ * is something. There too, a call that only did one thing gives way to that thing. */
 static void leave(rulec_account *account, const rulec_event *event) {
-    Line *line = account->open;
-    if (!line->parent) return;
-    account->open = line->parent;
-    if (account->open == &account->root) return;
-    cut_from(line);
-    if (event->count) {
-        line->value = brief(account->job, event->values[0]);
+    Line *line = account->open, *caller = line->parent;
+    if (!caller) return;
+    account->open = caller;
+    if (event->count) line->value = brief(account->job, event->values[0]);
+    drop_idle_limits(line);
+    if (!caller->parent) return;
+    detach(line);
+    if (line->value) {
         line->aside = line->text;
         line->text = rulec_print(account->job, "%s = %s", line->text, line->value);
     }
-    if (line->first || (event->count && is_numeric(event->values[0].type))) add_line(account->open, line);
+    bool is_number = event->count && is_numeric(event->values[0].type);
+    bool is_idle = is_zero(line) || (is_number && line->arguments.count == 1 && strcmp(line->arguments.items[0], line->value) == 0);
+    if (!line->first && (!is_number || (is_detail(caller) && is_idle))) return;
+    Line *only = only_child(line);
+    if (only && is_detail(caller) && is_working(only) && is_same_value(only, line)) {
+        only->place = line->place;
+        line = only;
+    }
+    add_line(caller, line);
 }
 
 /* ---- Dice ---- */
@@ -228,18 +268,45 @@ static void roll(rulec_account *account, Line *line, const rulec_event *event) {
 
 /* ---- Modifiers, tables and rounding ---- */
 
+static bool has_dice(const Line *line) {
+    for (const Line *part = line->first; part; part = part->next)
+        if (has_dice(part)) return true;
+    return line->kind == RULEC_EVENT_ROLL;
+}
+
+static bool is_plain_sum(const Line *call) {
+    for (const Line *line = call->first; line; line = line->next)
+        if (line->kind != RULEC_EVENT_ADD) return false;
+    return true;
+}
+
+/* Where a line's amount is just another modifier, its label stands for that call, whose zeros are not worth listing.
+ * If it has no label but the call itself, the other's lines join the sum in its place, and this gives true. */
+static bool absorb_call(Line *modifier, Line *line, const char *label) {
+    Line *call = only_child(line);
+    if (!call || call->kind != RULEC_EVENT_ENTER || !is_same_value(call, line)) return false;
+    detach(call);
+    for (Line *part = call->first; part; part = part->next)
+        if (part->kind == RULEC_EVENT_ADD && is_zero(part) && !has_dice(part)) detach(part);
+    size_t length = strlen(call->name);
+    bool joins = line->kind == RULEC_EVENT_ADD && strncmp(label, call->name, length) == 0 && label[length] == '(';
+    joins = joins && call->first && is_plain_sum(call);
+    adopt_from(joins ? modifier : line, call->first);
+    return joins;
+}
+
 static void apply(rulec_account *account, Line *line, const rulec_event *event) {
     const char *amount = event->count ? brief(account->job, event->values[0]) : "", *operation = "ignoring";
+    const char *label = event->text && strcmp(event->text, amount) != 0 ? event->text : "";
     if (event->kind == RULEC_EVENT_ADD) operation = amount[0] == '-' ? "" : "+";
-    if (event->kind == RULEC_EVENT_MULTIPLY) operation = "\xc3\x97";
+    if (event->kind == RULEC_EVENT_MULTIPLY) operation = "×";
     if (event->kind == RULEC_EVENT_AT_LEAST) operation = "at least ";
     if (event->kind == RULEC_EVENT_AT_MOST) operation = "at most ";
-    bool is_labelled = event->text && event->text[0] && strcmp(event->text, amount) != 0;
-    line->text = rulec_print(account->job, "%s%s%s%s", operation, amount, is_labelled ? " " : "",
-                             is_labelled ? event->text : "");
+    line->text = rulec_print(account->job, "%s%s%s%s", operation, amount, *label ? " " : "", label);
     line->value = amount;
+    if (*label) line->aside = event->kind == RULEC_EVENT_ADD ? label : line->text;
     gather_working(account->open, line);
-    attach(account->open, line);
+    if (!absorb_call(account->open, line, label)) attach(account->open, line);
 }
 
 static void read_row(rulec_account *account, Line *line, const rulec_event *event) {
@@ -288,7 +355,7 @@ static void say_changes(rulec_buffer *out, const char *name, const rulec_type *t
     rulec_job *job = out->job;
     if (rulec_equal(type, before, after)) return;
     if (!is_same_thing(type, before, after)) {
-        rulec_say(out, "%s%s %s \xe2\x86\x92 %s", out->length ? ", " : "", name,
+        rulec_say(out, "%s%s %s → %s", out->length ? ", " : "", name,
                   brief(job, (rulec_value){type, before}), brief(job, (rulec_value){type, after}));
     } else if (type->kind == RULEC_RECORD) {
         for (const rulec_field *field = type->fields; field < type->fields + type->count; field++) {
@@ -312,17 +379,17 @@ static void set(rulec_account *account, Line *line, const rulec_event *event) {
     gather_working(account->open, line);
     line->value = brief(job, after);
     line->is_change = event->count == 2;
-    Line *only = line->first == line->last ? line->first : NULL;
-    if (line->is_change) {
+    Line *only = only_child(line);
+ if (line->is_change) {
         rulec_buffer changes = {.job = job};
         say_changes(&changes, event->text, after.type, event->values[0].data, after.data);
         if (!changes.length && !line->first) return;
         line->text = changes.length ? rulec_said(&changes) : rulec_print(job, "%s stays %s", event->text, line->value);
         line->value = NULL;
-    } else if (only && only->aside && !only->repeats && strcmp(only->value, line->value) == 0) {
+    } else if (only && only->aside && is_same_value(only, line)) {
         line->text = rulec_print(job, "%s = %s", event->text, only->text);
         line->is_resolver = only->is_resolver;
-        cut_from(only);
+        detach(only);
         adopt_from(line, only->first);
     } else {
         line->text = rulec_print(job, "%s = %s", event->text, line->value);
@@ -333,9 +400,9 @@ static void set(rulec_account *account, Line *line, const rulec_event *event) {
 static void announce(rulec_account *account, Line *line, const rulec_event *event) {
     bool is_choice = event->kind == RULEC_EVENT_CHOICE;
     rulec_buffer text = {.job = account->job};
-    rulec_put(&text, "\xc2\xbb ");
+    rulec_put(&text, "» ");
     rulec_say_message(&text, event, event->count - is_choice);
-    if (is_choice) rulec_say(&text, " \xe2\x80\x94 %s", brief(account->job, event->values[event->count - 1]));
+    if (is_choice) rulec_say(&text, " — %s", brief(account->job, event->values[event->count - 1]));
     line->text = rulec_said(&text);
     attach(account->open, line);
 }
@@ -364,8 +431,7 @@ void rulec_account_add(rulec_account *account, const rulec_event *event) {
 /* ---- Printing ---- */
 
 static void say_text(rulec_buffer *out, const Line *line) {
-    const char *above = line->parent->value;
-    bool is_echo = line->aside && above && !line->previous && !line->next && strcmp(line->value, above) == 0;
+    bool is_echo = line->aside && line == only_child(line->parent) && is_same_value(line, line->parent);
     rulec_put(out, is_echo ? line->aside : line->text);
     if (line->repeats) rulec_say(out, " (%d times)", line->repeats + 1);
 }
