@@ -1,4 +1,5 @@
 /* main.c: tries many random rule files. It runs from the project's root, where generated C finds the runtime. */
+#include "tests/random/edits.h"
 #include "tests/random/generate.h"
 #include "tests/random/trial.h"
 #include <ftw.h>
@@ -16,6 +17,7 @@ static const char usage[] =
     "  --count N      how many files (100)\n"
     "  --cc COMMAND   hold the C that this compiles against the evaluator; any warning is a fault\n"
     "  --odds         hold the solver against brute force\n"
+    "  --mutate       change a part of each file at random; then it may be refused, but nothing may crash\n"
     "  --reduce       cut each faulty file down to a small case\n"
     "  --thorough     fail unless the files reached each kind of fault, or each of the solver's shortcuts\n"
     "  --write        only write the files\n";
@@ -29,10 +31,15 @@ typedef struct {
 
 static bool read_options(int argc, char **argv, Options *options) {
     static const struct option known[] = {
-        {"from", required_argument, NULL, 'f'}, {"count", required_argument, NULL, 'n'},
-        {"cc", required_argument, NULL, 'c'},   {"odds", no_argument, NULL, 'o'},
-        {"reduce", no_argument, NULL, 'r'},     {"thorough", no_argument, NULL, 't'},
-        {"write", no_argument, NULL, 'w'},      {0},
+        {"from", required_argument, NULL, 'f'},
+        {"count", required_argument, NULL, 'n'},
+        {"cc", required_argument, NULL, 'c'},
+        {"odds", no_argument, NULL, 'o'},
+        {"reduce", no_argument, NULL, 'r'},
+        {"thorough", no_argument, NULL, 't'},
+        {"write", no_argument, NULL, 'w'},
+        {"mutate", no_argument, NULL, 'm'},
+        {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {
@@ -40,6 +47,7 @@ static bool read_options(int argc, char **argv, Options *options) {
         case 'n': options->count = strtoull(optarg, NULL, 10); break;
         case 'c': options->charge.compiler = optarg; break;
         case 'o': options->charge.solves = true; break;
+        case 'm': options->charge.is_mutant = true; break;
         case 'r': options->reduces = true; break;
         case 't': options->thorough = true; break;
         case 'w': options->only_writes = true; break;
@@ -61,7 +69,11 @@ static bool try_seed(const Options *options, uint64_t seed) {
     charge.folder = arena_printf(&arena, "%s/%" PRIu64, options->folder, seed);
     mkdir(charge.folder, 0777);
     Files files = generate(&arena, seed, charge.solves || seed % 4 == 0 ? STYLE_COUNTABLE : STYLE_WILD);
-    FOR_EACH(file, files) write_text(&arena, charge.folder, file->path, file->bytes, file->size);
+    FOR_EACH(file, files) {
+        bool mutates = charge.is_mutant && strcmp(file->path, RULE_FILE) == 0;
+        const char *text = mutates ? mutate(&arena, file->bytes, (Luck){~seed}) : file->bytes;
+        write_text(&arena, charge.folder, file->path, text, strlen(text));
+    }
 
     const char *finding = options->only_writes ? NULL : try_rules(&arena, charge);
     if (finding && options->reduces) finding = reduce(&arena, charge, finding);
@@ -117,7 +129,8 @@ int main(int argc, char **argv) {
     if (options.only_writes) return 0;
 
     bool reached = true;
-    printf("twins: %" PRIu64 " pairs of calls\n", tally->twins);
+    if (tally->twins > 0) printf("twins: %" PRIu64 " pairs of calls\n", tally->twins);
+    if (tally->refusals > 0) printf("mutants: %" PRIu64 " refused\n", tally->refusals);
     if (options.charge.compiler) reached &= report_calls(tally);
     if (options.charge.solves) reached &= report_odds(tally);
     if (options.thorough && !reached) printf("a count above is 0, so the files are too tame\n");

@@ -47,7 +47,7 @@ void convict(const Trial *trial, const char *format, ...) {
 
 const rulec_entry *companion(const Trial *trial, const rulec_entry *entry, const char *ending) {
     const char *name = arena_printf(trial->arena, "%s%s", entry->name, ending);
-    for (int i = 0; i < trial->rules->entry_count; i++) {
+    for (int i = 0; !trial->charge.is_mutant && i < trial->rules->entry_count; i++) {
         if (strcmp(trial->rules->entries[i].name, name) == 0) return &trial->rules->entries[i];
     }
     return NULL;
@@ -68,7 +68,12 @@ static int hold_trial(void *argument) {
     trial->arena = trial->workspace->arena;
     CompileOptions options = {.path = arena_printf(trial->arena, "%s/" RULE_FILE, trial->charge.folder)};
     trial->program = compile(trial->workspace, &options).program;
-    if (!trial->program) convict_of_refusal(trial);
+    if (!trial->program && !trial->charge.is_mutant) convict_of_refusal(trial);
+    if (!trial->program) {
+        diags_print(trial->workspace->diags, stderr);
+        trial->charge.tally->refusals++;
+        return 0;
+    }
     trial->rules = eval_ruleset(trial->workspace, trial->program);
     compare_twins(trial);
     if (trial->charge.compiler) compare_with_c(trial);
