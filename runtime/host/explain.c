@@ -13,10 +13,10 @@ typedef struct Line {
     rulec_event_kind kind;
     rulec_place place; /* For a call, where it was called from. */
     const char *text;
-const char *name; /* Of a call. */
+const char *name;  /* Of what was called; or the label of a modifier's line, if it has one. */
+ const char *row; /* Of a table: `row 41-60`. */
 rulec_words arguments;
  const char *value; /* What it came to, or NULL. */
-    const char *aside; /* A shorter text, for when the line above has given the value. */
     bool is_resolver;
     bool is_change;  /* A variable that had a value has another. */
     int32_t sides;   /* Of a plain single die, whose line the next such die may join. */
@@ -156,7 +156,7 @@ static void enter(rulec_account *account, Line *line, const rulec_event *event) 
 static void drop_idle_limits(Line *call) {
     for (Line *line = call->first; line; line = line->next) {
         bool is_limit = line->kind == RULEC_EVENT_AT_LEAST || line->kind == RULEC_EVENT_AT_MOST;
-        if (is_limit && !line->aside && !line->first && !is_same_value(line, call)) detach(line);
+        if (is_limit && !line->name && !line->first && !is_same_value(line, call)) detach(line);
     }
 }
 
@@ -170,10 +170,7 @@ static void leave(rulec_account *account, const rulec_event *event) {
     drop_idle_limits(line);
     if (!caller->parent) return;
     detach(line);
-    if (line->value) {
-        line->aside = line->text;
-        line->text = rulec_print(account->job, "%s = %s", line->text, line->value);
-    }
+    if (line->value) line->text = rulec_print(account->job, "%s = %s", line->text, line->value);
     bool is_number = event->count && is_numeric(event->values[0].type);
     bool is_idle = is_zero(line) || (is_number && line->arguments.count == 1 && strcmp(line->arguments.items[0], line->value) == 0);
     if (!line->first && (!is_number || (is_detail(caller) && is_idle))) return;
@@ -295,6 +292,16 @@ static bool absorb_call(Line *modifier, Line *line, const char *label) {
     return joins;
 }
 
+/* Where the amount is just a table's row, or one line of another modifier, that joins the label. */
+static const char *absorb_source(rulec_job *job, Line *line, const char *label) {
+    const Line *source = only_child(line);
+    if (!source || source->first || !source->name || !is_same_value(source, line)) return label;
+    detach(source);
+    if (!source->row) return strcmp(label, source->name) == 0 ? label : rulec_print(job, "%s (%s)", label, source->name);
+    bool is_named = strncmp(label, source->name, strlen(source->name)) == 0;
+    return rulec_print(job, "%s [%s%s%s]", label, is_named ? "" : source->name, is_named ? "" : ", ", source->row);
+}
+
 static void apply(rulec_account *account, Line *line, const rulec_event *event) {
     const char *amount = event->count ? brief(account->job, event->values[0]) : "", *operation = "ignoring";
     const char *label = event->text && strcmp(event->text, amount) != 0 ? event->text : "";
@@ -302,11 +309,14 @@ static void apply(rulec_account *account, Line *line, const rulec_event *event) 
     if (event->kind == RULEC_EVENT_MULTIPLY) operation = "×";
     if (event->kind == RULEC_EVENT_AT_LEAST) operation = "at least ";
     if (event->kind == RULEC_EVENT_AT_MOST) operation = "at most ";
-    line->text = rulec_print(account->job, "%s%s%s%s", operation, amount, *label ? " " : "", label);
     line->value = amount;
-    if (*label) line->aside = event->kind == RULEC_EVENT_ADD ? label : line->text;
     gather_working(account->open, line);
-    if (!absorb_call(account->open, line, label)) attach(account->open, line);
+    if (absorb_call(account->open, line, label)) return;
+    label = absorb_source(account->job, line, label);
+    if (is_zero(line) && !has_dice(line)) line->first = line->last = NULL;
+    line->name = *label ? label : NULL;
+    line->text = rulec_print(account->job, "%s%s%s%s", operation, amount, *label ? " " : "", label);
+    attach(account->open, line);
 }
 
 static void read_row(rulec_account *account, Line *line, const rulec_event *event) {
@@ -315,12 +325,12 @@ static void read_row(rulec_account *account, Line *line, const rulec_event *even
     for (int32_t i = 0; i < event->count - 2; i++)
         rulec_say(&keys, "%s%s", i ? ", " : "", brief(job, event->values[i]));
     rulec_value row = event->values[event->count - 2];
-    const char *label = brief(job, row), *where = rulec_print(job, " [row %s]", label);
-    if (strcmp(label, rulec_said(&keys)) == 0) where = "";
-    if (rulec_load(row.type, row.data) == row.type->count - 1) where = " [no row]";
+    const char *label = brief(job, row);
+line->name = event->text;
+line->row = rulec_load(row.type, row.data) == row.type->count - 1 ? "no row" : rulec_print(job, "row %s", label);
+const char *where = strcmp(label, rulec_said(&keys)) == 0 ? "" : rulec_print(job, " [%s]", line->row);
     line->value = brief(job, event->values[event->count - 1]);
     line->text = rulec_print(job, "%s(%s) = %s%s", event->text, rulec_said(&keys), line->value, where);
-    line->aside = rulec_print(job, "%s(%s)%s", event->text, rulec_said(&keys), where);
     add_line(account->open, line);
 }
 
@@ -386,7 +396,7 @@ static void set(rulec_account *account, Line *line, const rulec_event *event) {
         if (!changes.length && !line->first) return;
         line->text = changes.length ? rulec_said(&changes) : rulec_print(job, "%s stays %s", event->text, line->value);
         line->value = NULL;
-    } else if (only && only->aside && is_same_value(only, line)) {
+    } else if (only && only->name && is_same_value(only, line)) {
         line->text = rulec_print(job, "%s = %s", event->text, only->text);
         line->is_resolver = only->is_resolver;
         detach(only);
@@ -431,8 +441,7 @@ void rulec_account_add(rulec_account *account, const rulec_event *event) {
 /* ---- Printing ---- */
 
 static void say_text(rulec_buffer *out, const Line *line) {
-    bool is_echo = line->aside && line == only_child(line->parent) && is_same_value(line, line->parent);
-    rulec_put(out, is_echo ? line->aside : line->text);
+    rulec_put(out, line->text);
     if (line->repeats) rulec_say(out, " (%d times)", line->repeats + 1);
 }
 
