@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool key_start(Key *key, const Field *field) {
-    const Type *type = field->type;
-    *key = (Key){.name = field->name, .declared = type, .is_optional = type->kind == RULEC_OPTIONAL};
+bool key_start(Key *key, const char *name, const Type *type) {
+    *key = (Key){.name = name, .declared = type, .is_optional = type->kind == RULEC_OPTIONAL};
     if (key->is_optional) type = type->item;
     key->type = type = type_is_unit(type) ? type->key : type;
     key->axis_count = key->is_optional + (type->kind == RULEC_HEX ? 2 : 1);

@@ -37,7 +37,7 @@ typedef struct {
 } Pattern;
 
 /* False if a key cannot be of this type. */
-bool key_start(Key *key, const Field *field);
+bool key_start(Key *key, const char *name, const Type *type);
 /* The values that a key's last axis has. */
 Interval key_axis(const Key *key);
 

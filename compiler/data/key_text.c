@@ -75,3 +75,71 @@ const char *witness_text(const Table *table, const Key *key, const Interval *axe
     default: return some_hex(table, axes);
     }
 }
+
+/* ---- For cells ---- */
+
+static void add_fractions(Buffer *text, const Key *key, Interval ranks) {
+    bool has_low = ranks.low > 0, has_high = ranks.high < 2 * key->cuts.count,
+         is_closed = ranks.low % 2 && ranks.high % 2;
+    if (!has_low && !has_high) buffer_add(text, "<0, >=0");
+    if (has_low && !is_closed) buffer_add(text, ranks.low % 2 ? ">=" : ">");
+    if (has_low) add_number_text(text, cut_below(key, ranks.low));
+    if (!has_high || (is_closed && ranks.low == ranks.high)) return;
+    if (has_low) buffer_add(text, is_closed ? ".." : " and ");
+    if (!is_closed) buffer_add(text, ranks.high % 2 ? "<=" : "<");
+    add_number_text(text, cut_above(key, ranks.high));
+}
+
+static void add_ints(Buffer *text, Interval values) {
+    if (values.low == values.high)
+        buffer_printf(text, "%d", values.low);
+    else if (values.high == INT32_MAX)
+        buffer_printf(text, ">=%d", values.low);
+    else if (values.low == INT32_MIN)
+        buffer_printf(text, "<=%d", values.high);
+    else
+        buffer_printf(text, "%d..%d", values.low, values.high);
+}
+
+/* Another tool can look a listed label up, but does not know the order that a range follows. */
+static void add_labels(Buffer *text, const Type *type, Interval places) {
+    enum { MOST_LISTED = 12 };
+    bool is_range = places.high - places.low >= MOST_LISTED;
+    for (int32_t i = places.low; i <= places.high; i += is_range ? places.high - places.low : 1) {
+        if (i > places.low) buffer_add(text, is_range ? ".." : ", ");
+        add_inner_label(text, type->labels[i]);
+    }
+}
+
+static void add_alternative(Buffer *text, const Table *table, const Key *key, const Pattern *pattern, int i) {
+    if (key->type->kind == RULEC_HEX) {
+        add_cell_text(text, key->type, &pattern->hexes[i], table->layout, false);
+        return;
+    }
+    Interval values = pattern->intervals[i];
+    switch (key->type->kind) {
+    case RULEC_BOOL: buffer_add(text, values.low ? "true" : values.high ? "false, true" : "false"); break;
+    case RULEC_INT: add_ints(text, values); break;
+    case RULEC_NUMBER: add_fractions(text, key, values); break;
+    default: add_labels(text, key->type, values); break;
+    }
+}
+
+const char *pattern_text(Arena *arena, const Table *table, const Key *key, const Pattern *pattern) {
+    if (pattern->is_else) return "else";
+    bool is_enum = key->type->kind == RULEC_ENUM;
+    Interval all = key_axis(key);
+    Pattern spelt_out = {.takes_nothing = key->is_optional, .count = 1, .intervals = &all};
+    if (pattern->takes_all && (!is_enum || type_label_index(key->type, "*") < 0)) return "*";
+    if (pattern->takes_all) pattern = &spelt_out;
+    if (is_enum && !pattern->takes_nothing && pattern->count == 1 &&
+        pattern->intervals->low == pattern->intervals->high)
+        return key->type->labels[pattern->intervals->low];
+    Buffer text = {.arena = arena};
+    if (pattern->takes_nothing) buffer_add(&text, "nothing");
+    for (int i = 0; i < pattern->count; i++) {
+        if (text.length) buffer_add(&text, ", ");
+        add_alternative(&text, table, key, pattern, i);
+    }
+    return buffer_text(&text);
+}

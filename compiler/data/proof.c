@@ -8,7 +8,7 @@
 typedef struct {
     Table *table;
     Arena *arena; /* For what is not wanted after the proof. */
-    Interval *axes;
+
     VECTOR(Box) boxes;
 } Proof;
 
@@ -54,7 +54,7 @@ static Intervals just(Arena *arena, int32_t value) {
 
 static void set_sides(const Proof *proof, const Key *key, const Pattern *pattern, int choice, Intervals *sides) {
     static const Interval absent = {0, 0}, present = {1, 1};
-    for (int i = 0; i < key->axis_count; i++) sides[i] = (Intervals){&proof->axes[key->first_axis + i], 1};
+    for (int i = 0; i < key->axis_count; i++) sides[i] = (Intervals){&proof->table->axes[key->first_axis + i], 1};
     if (pattern->takes_all) return;
     bool is_nothing = pattern->takes_nothing && choice-- == 0;
     if (key->is_optional) *sides++ = (Intervals){is_nothing ? &absent : &present, 1};
@@ -97,7 +97,7 @@ static bool sweep(Proof *proof, int generation, bool may_have_gaps, Index *index
         rank += table->ir.is_first || (i > 0 && compare_standing(&rows[i - 1], &rows[i]) != 0);
         if (rows[i].generation <= generation) fits = add_boxes(proof, i, rank);
     }
-    Space space = {proof->axes,        table->axis_count, proof->boxes.items,
+    Space space = {table->axes,        table->axis_count, proof->boxes.items,
                    proof->boxes.count, table->rows.count, may_have_gaps};
     if (fits && index_build(table->workspace->arena, &space, index)) return true;
     Diag *diag = diag_error(table->workspace->diags, table->name.span,
@@ -189,12 +189,13 @@ static bool prove(Proof *proof) {
 
 bool table_prove(Table *table) {
     Arena scratch = {0};
-    Proof proof = {.table = table, .arena = &scratch, .axes = NEW_ARRAY(&scratch, Interval, table->axis_count)};
+    Proof proof = {.table = table, .arena = &scratch};
+    table->axes = NEW_ARRAY(table->workspace->arena, Interval, table->axis_count);
     for (int i = 0; i < table->key_count; i++) {
         const Key *key = &table->keys[i];
         if (key->type->kind == RULEC_NUMBER) rank_numbers(table, i);
         for (int axis = 0; axis < key->axis_count; axis++)
-            proof.axes[key->first_axis + axis] = key->is_optional && axis == 0 ? (Interval){0, 1} : key_axis(key);
+            table->axes[key->first_axis + axis] = key->is_optional && axis == 0 ? (Interval){0, 1} : key_axis(key);
     }
     sort_rows(table);
     bool is_good = prove(&proof);

@@ -37,26 +37,63 @@ void table_add_row(Table *table, Span span, Pattern *patterns, const void *resul
     PUSH(table->workspace->arena, table->rows, row);
 }
 
-static bool start_keys(Table *table, const AstDecl *decl, const Field *fields) {
-    Diags *diags = table->workspace->diags;
-    int errors = diags->error_count;
-    if (table->ir.is_grid && table->key_count != 2)
-        diag_error(diags, decl->name.span, "a grid has two keys, the first down and the second across");
-    else if (table->key_count == 0)
-        diag_error(diags, decl->name.span, "a table needs at least one key");
-    for (int i = 0; i < table->key_count; i++) {
-        Key *key = &table->keys[i];
-        Span span = i < decl->fields.count ? decl->fields.items[i].name.span : decl->name.span;
-        if (!key_start(key, &fields[i])) {
-            Diag *diag = diag_error(diags, span, "the key `%s` cannot be of type `%s`", key->name, key->declared->name);
-            diag_hint(diag, "a key is an int, a number, a bool, an enum, a unit or a hex, or an optional one of these");
-        } else if (key->type->kind == RULEC_ENUM && key->type->count == 0) {
-            diag_error(diags, span, "the key `%s` can have no value, since `%s` has none", key->name, key->type->name);
-        }
-        key->first_axis = table->axis_count;
-        table->axis_count += key->axis_count;
+/* ---- Keys ---- */
+
+static bool add_parts(Arena *arena, KeyPart whole, KeyParts *parts) {
+    enum { KEY_LIMIT = 1000 };
+    const Type *type = whole.type;
+    bool is_record = type->kind == RULEC_RECORD && !type->key, is_set = type->kind == RULEC_SET && !type->key->slots;
+    if (!is_record && !is_set && type->kind != RULEC_PER) {
+        PUSH(arena, *parts, whole);
+        return parts->count <= KEY_LIMIT;
     }
-    return diags->error_count == errors;
+    for (int i = 0; i < (is_record ? type->count : type->key->count); i++) {
+        KeyPart part = whole;
+        part.name = arena_printf(arena, "%s.%s", whole.name, is_record ? type->fields[i].name : type->key->labels[i]);
+        part.type = is_record ? type->fields[i].type : is_set ? &type_bool : type->item;
+        part.offset += is_record ? type->fields[i].offset : is_set ? 0 : i * type->item->size;
+        part.member = is_set ? i : -1;
+        if (strlen(part.name) > KEY_LIMIT || !add_parts(arena, part, parts)) return false;
+    }
+    return true;
+}
+
+bool key_parts(Arena *arena, const Field *parameters, int count, KeyParts *parts) {
+    for (int i = 0; i < count; i++) {
+        if (!add_parts(arena, (KeyPart){parameters[i].name, parameters[i].type, i, 0, -1}, parts)) return false;
+    }
+    return true;
+}
+
+static void start_key(Table *table, const AstDecl *decl, KeyPart part, Key *key) {
+    Diags *diags = table->workspace->diags;
+    Span span = part.parameter < decl->fields.count ? decl->fields.items[part.parameter].name.span : decl->name.span;
+    if (!key_start(key, part.name, part.type)) {
+        Diag *diag = diag_error(diags, span, "the key `%s` cannot be of type `%s`", key->name, key->declared->name);
+        diag_hint(diag, "a key is an int, a number, a bool, an enum, a unit or a hex; an optional one of these; or a "
+                        "record of them");
+    } else if (key->type->kind == RULEC_ENUM && key->type->count == 0) {
+        diag_error(diags, span, "the key `%s` can have no value, since `%s` has none", key->name, key->type->name);
+    }
+    key->first_axis = table->axis_count;
+    table->axis_count += key->axis_count;
+}
+
+static bool start_keys(Table *table, const AstDecl *decl) {
+    Workspace *workspace = table->workspace;
+    int errors = workspace->diags->error_count;
+    if (!key_parts(workspace->arena, table->parameters, table->parameter_count, &table->parts))
+        diag_error(workspace->diags, decl->name.span, "`%s` passes the limit of 1,000 keys of a table",
+                   table->name.text);
+    else if (table->ir.is_grid && (table->parts.count != 2 || table->parameter_count != 2))
+        diag_error(workspace->diags, decl->name.span, "a grid has two keys, the first down and the second across");
+    else if (table->parts.count == 0)
+        diag_error(workspace->diags, decl->name.span, "a table needs at least one key");
+    if (workspace->diags->error_count > errors) return false;
+    table->key_count = table->parts.count;
+    table->keys = NEW_ARRAY(workspace->arena, Key, table->key_count);
+    for (int i = 0; i < table->key_count; i++) start_key(table, decl, table->parts.items[i], &table->keys[i]);
+    return workspace->diags->error_count == errors;
 }
 
 /* ---- The IR ---- */
@@ -91,12 +128,21 @@ static const Type *row_type_of(const Table *table) {
     const char **labels = count <= MOST_LABELLED ? NEW_ARRAY(arena, const char *, count + 1) : NULL;
     for (int row = 0; labels && row < count; row++) {
         Buffer label = {.arena = arena};
-        for (int i = 0; i < table->key_count; i++)
-            buffer_printf(&label, "%s%s", i ? ", " : "", table->ir.key_cells[(size_t)row * table->key_count + i]);
+        for (int i = 0; i < table->parameter_count; i++)
+            buffer_printf(&label, "%s%s", i ? ", " : "", table->ir.key_cells[(size_t)row * table->parameter_count + i]);
         labels[row] = buffer_text(&label);
     }
     if (labels) labels[count] = "no row";
     return type_enum(arena, arena_printf(arena, "%s_row", table->name.text), labels, count + 1);
+}
+
+/* The cells of a key's parts are joined. */
+static void set_key_cells(const Table *table, const TableRow *row, const char **cells) {
+    for (int i = 0; i < table->parameter_count; i++) cells[i] = "";
+    for (int i = 0; i < table->key_count; i++) {
+        const char **cell = &cells[table->parts.items[i].parameter], *text = row->patterns[i].text;
+        if (strlen(*cell) < 200) *cell = **cell ? arena_printf(table->workspace->arena, "%s; %s", *cell, text) : text;
+    }
 }
 
 static bool make_ir(Table *table) {
@@ -106,15 +152,14 @@ static bool make_ir(Table *table) {
     char *results = values_room(table->workspace, table->result, count + 1, table->name);
     if (!results) return false;
     Span *spans = NEW_ARRAY(arena, Span, count + 1);
-    const char **cells = NEW_ARRAY(arena, const char *, (size_t)count * table->key_count);
+    const char **cells = NEW_ARRAY(arena, const char *, (size_t)count * table->parameter_count);
     for (int i = 0; i < table->rows.count; i++) {
         const TableRow *row = &table->rows.items[i];
         int place = table->index.places[i];
         if (place < 0) continue;
         spans[place] = row->span;
         memcpy(results + place * size, row->result, size);
-        for (int key = 0; key < table->key_count; key++)
-            cells[(size_t)place * table->key_count + key] = row->patterns[key].text;
+        set_key_cells(table, row, cells + (size_t)place * table->parameter_count);
     }
     spans[count] = table->name.span;
     if (table->result->kind != RULEC_OPTIONAL) memcpy(results + count * size, results, size);
@@ -138,11 +183,11 @@ const IrTable *table_read(Workspace *workspace, AstDecls decls, const Field *key
     *table = (Table){.ir = {.name = decl->name.text, .is_grid = decl->kind == DECL_GRID, .is_first = decl->first},
                      .workspace = workspace,
                      .name = decl->name,
-                     .keys = NEW_ARRAY(workspace->arena, Key, key_count),
-                     .key_count = key_count,
+                     .parameters = keys,
+                     .parameter_count = key_count,
                      .result = result,
                      .layout = layout};
-    if (!start_keys(table, decl, keys)) return NULL;
+    if (!start_keys(table, decl)) return NULL;
     bool is_good = true;
     FOR_EACH(each, decls) {
         table->generation = (int)(each - decls.items);
@@ -158,6 +203,23 @@ static const IrExpr *field_of(Arena *arena, const IrExpr *whole, int index) {
     IrExpr *field = ir_expr(arena, IR_FIELD, whole->type->fields[index].type, whole->span, whole, NULL, NULL);
     field->index = index;
     return field;
+}
+
+static const IrExpr *part_of(Arena *arena, const IrExpr *whole, KeyPart part) {
+    const Type *type = whole->type;
+    Span span = whole->span;
+    if (type->kind == RULEC_SET)
+        return ir_expr(arena, IR_HAS, &type_bool, span, whole, ir_scalar(arena, type->key, span, part.member), NULL);
+    if (type->kind == RULEC_PER) {
+        const IrExpr *place = ir_scalar(arena, type->key, span, (int64_t)(part.offset / type->item->size));
+        part.offset %= type->item->size;
+        return part_of(arena, ir_expr(arena, IR_ITEM, type->item, span, whole, place, NULL), part);
+    }
+    if (type->kind != RULEC_RECORD || type->key) return whole;
+    int field = type->count - 1;
+    while (type->fields[field].offset > part.offset) field--;
+    part.offset -= type->fields[field].offset;
+    return part_of(arena, field_of(arena, whole, field), part);
 }
 
 /* A row for `nothing` takes every value on the key's other axes, so any will do in its place. */
@@ -183,7 +245,9 @@ const IrExpr *table_row(Workspace *workspace, const IrTable *ir, const IrExpr *c
     for (int level = 0; level < table->axis_count; level++) {
         int axis = table->index.order[level];
         const Key *key = key_of_axis(table, axis);
-        operands[level] = operand_for(workspace->arena, key, axis - key->first_axis, keys[key - table->keys]);
+        KeyPart part = table->parts.items[key - table->keys];
+        const IrExpr *value = part_of(workspace->arena, keys[part.parameter], part);
+        operands[level] = operand_for(workspace->arena, key, axis - key->first_axis, value);
     }
     IrExpr *row = ir_expr_of(workspace->arena, IR_ROW, ir->row_type, span, operands, table->axis_count);
     row->table = ir;

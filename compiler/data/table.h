@@ -2,6 +2,7 @@
 #ifndef COMPILER_DATA_TABLE_H
 #define COMPILER_DATA_TABLE_H
 
+#include "compiler/data/chart.h"
 #include "compiler/data/columns.h"
 #include "compiler/data/key.h"
 
@@ -21,8 +22,12 @@ typedef struct {
     IrTable ir; /* First, so that the one leads to the other. */
     Workspace *workspace;
     Name name;
-    Key *keys;
+    const Field *parameters;
+    int parameter_count;
+    KeyParts parts;
+    Key *keys; /* One for each part. */
     int key_count, axis_count;
+    Interval *axes;
     const Type *result;
     rulec_layout layout;
     int generation;
@@ -40,8 +45,8 @@ bool table_has_room(Table *table, Sheet *sheet, int64_t count, Cell cell);
 bool table_read_key(Table *table, Sheet *sheet, int key, Cell cell, Pattern *pattern);
 void table_add_row(Table *table, Span span, Pattern *patterns, const void *result);
 
-/* A key cell that takes just these values of a key that is no hex, and reads back so. */
-const char *intervals_text(Arena *arena, const Key *key, Intervals intervals);
+/* A key cell that reads back as the pattern, whatever the file's separator. */
+const char *pattern_text(Arena *arena, const Table *table, const Key *key, const Pattern *pattern);
 /* One value of a key, or a few, for a message. `axes` are the key's own. NULL if they hold all that it can be. */
 const char *witness_text(const Table *table, const Key *key, const Interval *axes);
 

@@ -23,7 +23,7 @@ static void want_names(Layout *layout) {
     layout->result_names[0] = "result";
     layout->result_names[1] = table->name.text;
     layout->result_names[2] = result->name;
-    for (int i = 0; i < table->key_count; i++) wanted_add(arena, &layout->wanted, table->keys[i].name, true);
+    FOR_EACH(part, table->parts) wanted_add(arena, &layout->wanted, table->parameters[part->parameter].name, true);
     for (int i = 0; i < COUNT_OF(layout->result_names); i++)
         wanted_add(arena, &layout->wanted, layout->result_names[i], false);
     for (int i = 0; layout->record && i < result->count; i++)
@@ -44,14 +44,19 @@ static bool add_fields(const Layout *layout, Plan *plan) {
     return has_any;
 }
 
+static bool is_field(const Layout *layout, const char *name) {
+    rulec_path path;
+    return rulec_path_read(&layout->sheet->reader, layout->record, rulec_slice_of(name), &path);
+}
+
 /* `result`, and its parts: `result.head`. */
-static bool add_named(const Layout *layout, Plan *plan, const char *name) {
+static bool add_named(const Layout *layout, Plan *plan, const char *name, bool only_parts) {
     bool has_any = false;
     for (int i = 0; i < sheet_width(layout->sheet, layout->header); i++) {
         const char *header = header_at(layout, i), *rest = header + strcspn(header, ".[");
         if (layout->is_key[i] || !rulec_names_match(&layout->sheet->reader, rulec_between(header, rest), name))
             continue;
-        if (*rest == '.' && !rest[1]) continue;
+        if (*rest ? !rest[1] : only_parts) continue;
         has_any |= plan_add(plan, i, rest + (*rest == '.'));
     }
     return has_any;
@@ -110,9 +115,13 @@ static bool make_plan(Layout *layout, Plan *plan) {
         }
         layout->is_key[column] = true;
     }
-    bool is_found = add_fields(layout, plan);
+    /* Where a key has a field's name, its column serves for both, unless the fields stand apart as `result.field`. */
+    bool is_found = false;
+    for (int i = 0; i < 2 && layout->record && !is_found; i++)
+        is_found = !is_field(layout, layout->result_names[i]) && add_named(layout, plan, layout->result_names[i], true);
+    is_found = is_found || add_fields(layout, plan);
     for (int i = 0; i < COUNT_OF(layout->result_names) && !is_found; i++)
-        is_found = add_named(layout, plan, layout->result_names[i]);
+        is_found = add_named(layout, plan, layout->result_names[i], false);
     if (!is_found && !layout->record) add_only_other(layout, plan);
     return plan_finish(plan);
 }
