@@ -162,7 +162,8 @@ typedef enum rulec_event_kind {
     RULEC_EVENT_ROUND,    /* `floor`, `ceil`, `trunc` or `round`; the value, the step, the result. */
     RULEC_EVENT_SET,      /* A variable gets a value. The place as written; the value before (if it had one), after. */
     RULEC_EVENT_NOTE,     /* A message, where each `{}` stands for the next value, and `{{` and `}}` for braces. */
-    RULEC_EVENT_CHOICE    /* A choice was made. Its prompt, as for a note; the prompt's values, then the answer. */
+    RULEC_EVENT_CHOICE,   /* A choice was made. Its prompt, as for a note; the prompt's values, then the answer. */
+    RULEC_EVENT_CALL      /* Something is about to be called from this place. No text or values. */
 } rulec_event_kind;
 
 typedef struct rulec_value {
