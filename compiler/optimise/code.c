@@ -1,0 +1,251 @@
+/* code.c: making, copying and reading the optimiser's nodes. */
+#include "compiler/optimise/code.h"
+#include "runtime/core/generated.h"
+
+/* A modifier cannot add up to this, and two of them still fit 64 bits. */
+static const int64_t wide_limit = INT64_C(1) << 61;
+
+Range range_of_type(const Type *type) {
+    switch (type->kind) {
+    case RULEC_BOOL: return (Range){0, 1};
+    case RULEC_INT: return is_wide(type) ? (Range){-wide_limit, wide_limit} : (Range){type->low, type->high};
+    case RULEC_ENUM: return (Range){0, greatest(type->count - 1, 0)};
+    case RULEC_LIST: return (Range){0, RULEC_LONGEST_LIST};
+    case RULEC_BOUNDED: return (Range){0, type->count};
+    case RULEC_OPTIONAL: return range_of_type(type->item);
+    default: return (Range){0, 0};
+    }
+}
+
+bool is_small(const Type *type) {
+    if (type->kind == RULEC_OPTIONAL) return is_small(type->item);
+    return is_scalar(type) || type->kind == RULEC_NUMBER || type->kind == RULEC_HEX;
+}
+
+int64_t scalar_at(const Type *type, const void *value) {
+    switch (type->size) {
+    case 1: return *(const uint8_t *)value;
+    case 2: return *(const uint16_t *)value;
+    case 4: return *(const int32_t *)value;
+    default: return *(const int64_t *)value;
+    }
+}
+
+/* ---- Making nodes ---- */
+
+Expr *code_expr_of(Arena *arena, int kind, const Type *type, Span span, int count) {
+    Expr *expr = NEW(arena, Expr);
+    *expr = (Expr){.kind = kind, .type = type, .span = span, .count = count, .range = range_of_type(type)};
+    if (count > 0) expr->operands = NEW_ARRAY(arena, Expr *, count);
+    return expr;
+}
+
+Expr *code_expr(Arena *arena, int kind, const Type *type, Expr *a, Expr *b, Expr *c) {
+    Expr *given[] = {a, b, c};
+    Expr *expr = code_expr_of(arena, kind, type, a->span, 1 + (b != NULL) + (c != NULL));
+    for (int i = 0; i < expr->count; i++) expr->operands[i] = given[i];
+    return expr;
+}
+
+Expr *code_constant(Arena *arena, const Type *type, const void *value) {
+    Expr *expr = code_expr_of(arena, IR_CONSTANT, type, (Span){0}, 0);
+    expr->value = value;
+    if (is_scalar(type)) expr->range = (Range){scalar_at(type, value), scalar_at(type, value)};
+    return expr;
+}
+
+Expr *code_scalar(Arena *arena, const Type *type, int64_t value) {
+    void *stored = NEW(arena, int64_t);
+    switch (type->size) {
+    case 1: *(uint8_t *)stored = (uint8_t)value; break;
+    case 2: *(uint16_t *)stored = (uint16_t)value; break;
+    case 4: *(int32_t *)stored = (int32_t)value; break;
+    default: *(int64_t *)stored = value;
+    }
+    return code_constant(arena, type, stored);
+}
+
+Expr *code_int(Arena *arena, int64_t value) {
+    return code_scalar(arena, value >= INT32_MIN && value <= INT32_MAX ? &type_int : &type_wide, value);
+}
+
+Expr *code_read(Arena *arena, Variable *variable) {
+    Expr *expr = code_expr_of(arena, IR_VARIABLE, variable->type, (Span){0}, 0);
+    expr->variable = variable;
+    return expr;
+}
+
+Expr *code_not(Arena *arena, Expr *condition) {
+    static const int opposites[][2] = {
+        {IR_EQUAL, IR_NOT_EQUAL}, {IR_LESS, IR_GREATER_EQUAL}, {IR_GREATER, IR_LESS_EQUAL}};
+    if (condition->kind == IR_NOT) return condition->operands[0];
+    for (int i = 0; i < COUNT_OF(opposites); i++) {
+        for (int side = 0; side < 2; side++) {
+            if (condition->kind != opposites[i][side]) continue;
+            Expr **sides = condition->operands;
+            return code_expr(arena, opposites[i][1 - side], &type_bool, sides[0], sides[1], NULL);
+        }
+    }
+    return code_expr(arena, IR_NOT, &type_bool, condition, NULL, NULL);
+}
+
+Variable *code_temporary(Arena *arena, Function *function, const char *name, const Type *type) {
+    Variable *variable = NEW(arena, Variable);
+    *variable = (Variable){.name = name, .type = type, .index = function->variables.count, .is_temporary = true};
+    variable->range = range_of_type(type);
+    if (type_is_list(type)) variable->items = range_of_type(type->item);
+    PUSH(arena, function->variables, variable);
+    return variable;
+}
+
+Stmt *code_add(Arena *arena, Block *block, int kind, Span span, Expr *place, Expr *operand) {
+    Stmt *stmt = NEW(arena, Stmt);
+    *stmt = (Stmt){.kind = kind, .span = span, .place = place};
+    if (operand) PUSH(arena, stmt->operands, operand);
+    PUSH(arena, *block, stmt);
+    return stmt;
+}
+
+Expr *code_keep(Arena *arena, Function *function, Block *block, const char *name, Span span, Expr *value) {
+    bool is_int = value->type->kind == RULEC_INT && !is_wide(value->type);
+    Variable *variable = code_temporary(arena, function, name, is_int ? &type_int : value->type);
+    code_add(arena, block, IR_ASSIGN, span, code_read(arena, variable), value);
+    Expr *read = code_read(arena, variable);
+    read->range = value->range;
+    return read;
+}
+
+void block_append(Arena *arena, Block *block, Block more) {
+    FOR_EACH(stmt, more) PUSH(arena, *block, *stmt);
+}
+
+Expr *copy_expr(Arena *arena, const Expr *expr) {
+    if (!expr) return NULL;
+    if (expr->kind == IR_VARIABLE && expr->variable->replacement) return copy_expr(arena, expr->variable->replacement);
+    Expr *copy = arena_copy(arena, expr, sizeof *expr);
+    if (expr->count > 0) copy->operands = NEW_ARRAY(arena, Expr *, expr->count);
+    for (int i = 0; i < expr->count; i++) copy->operands[i] = copy_expr(arena, expr->operands[i]);
+    return copy;
+}
+
+static Variable *replaced(Variable *variable) {
+    return variable && variable->replacement ? variable->replacement->variable : variable;
+}
+
+Block copy_block(Arena *arena, Block block) {
+    Block copies = {0};
+    FOR_EACH(each, block) {
+        const Stmt *stmt = *each;
+        Stmt *copy = arena_copy(arena, stmt, sizeof *stmt);
+        copy->place = copy_expr(arena, stmt->place);
+        copy->operands = (Exprs){0};
+        FOR_EACH(operand, stmt->operands) PUSH(arena, copy->operands, copy_expr(arena, *operand));
+        copy->body = copy_block(arena, stmt->body);
+        copy->otherwise = copy_block(arena, stmt->otherwise);
+        copy->variable = replaced(stmt->variable);
+        copy->to = replaced(stmt->to);
+        PUSH(arena, copies, copy);
+    }
+    return copies;
+}
+
+/* ---- Reading nodes ---- */
+
+bool is_value(const Expr *expr, int64_t value) {
+    return is_constant(expr) && is_scalar(expr->type) && constant_value(expr) == value;
+}
+
+bool is_read_of(const Expr *expr, const Variable *variable) {
+    return expr->kind == IR_VARIABLE && expr->variable == variable;
+}
+
+Variable *root_of(const Expr *expr) {
+    while (expr->kind == IR_FIELD || expr->kind == IR_ITEM || expr->kind == IR_UNWRAP) expr = expr->operands[0];
+    return expr->kind == IR_VARIABLE ? expr->variable : NULL;
+}
+
+bool is_plain_read(const Expr *expr) {
+    while (expr->kind == IR_FIELD || expr->kind == IR_UNWRAP) expr = expr->operands[0];
+    return expr->kind == IR_VARIABLE || expr->kind == IR_CONSTANT;
+}
+
+static bool same_detail(const Expr *a, const Expr *b) {
+    switch (a->kind) {
+    case IR_CONSTANT:
+        if (is_scalar(a->type) && a->type->kind == b->type->kind) return constant_value(a) == constant_value(b);
+        return a->type == b->type && a->value == b->value;
+    case IR_VARIABLE: return a->variable == b->variable;
+    case IR_FIELD: return a->index == b->index;
+    case IR_QUOTIENT:
+    case IR_ROUND: return a->rounding == b->rounding && a->type == b->type;
+    case IR_ROW: return a->table == b->table;
+    case CODE_RANK: return a->cuts == b->cuts;
+    case CODE_CALL: return a->callee == b->callee;
+    case CODE_LOOKUP: return a->lookup == b->lookup;
+    case CODE_DIE: return false;
+    default: return a->type == b->type;
+    }
+}
+
+bool same_expr(const Expr *a, const Expr *b) {
+    if (a->kind != b->kind || a->count != b->count || !same_detail(a, b)) return false;
+    for (int i = 0; i < a->count; i++)
+        if (!same_expr(a->operands[i], b->operands[i])) return false;
+    return true;
+}
+
+int count_reads(const Expr *expr, const Variable *variable) {
+    int count = is_read_of(expr, variable);
+    for (int i = 0; i < expr->count; i++) count += count_reads(expr->operands[i], variable);
+    return count;
+}
+
+int expr_size(const Expr *expr) {
+    int size = 1;
+    for (int i = 0; i < expr->count; i++) size += expr_size(expr->operands[i]);
+    return size;
+}
+
+int64_t block_size(Block block) {
+    int64_t size = 0;
+    FOR_EACH(stmt, block) {
+        size += 1 + block_size((*stmt)->body) + block_size((*stmt)->otherwise);
+        FOR_EACH(operand, (*stmt)->operands) size += expr_size(*operand);
+    }
+    return size;
+}
+
+bool is_search(const Stmt *stmt) {
+    return stmt->kind == IR_PATH || stmt->kind == IR_PATH_COST || stmt->kind == IR_REACH;
+}
+
+bool is_loop(const Stmt *stmt) { return stmt->kind == IR_FOR || stmt->kind == CODE_LOOP || is_search(stmt); }
+
+bool is_var_argument(const Stmt *stmt, int operand) {
+    return stmt->kind == IR_CALL && stmt->callee->variables.items[operand]->is_var;
+}
+
+bool always_leaves(const Stmt *stmt) {
+    switch (stmt->kind) {
+    case IR_BREAK:
+    case IR_CONTINUE:
+    case IR_RETURN:
+    case IR_FAULT:
+    case CODE_REPORT: return true;
+    case IR_IF: return block_always_leaves(stmt->body) && block_always_leaves(stmt->otherwise);
+    case CODE_LOOP: return !block_has(stmt->body, IR_BREAK);
+    default: return false;
+    }
+}
+
+bool block_always_leaves(Block block) { return block.count > 0 && always_leaves(block.items[block.count - 1]); }
+
+bool block_has(Block block, int kind) {
+    FOR_EACH(each, block) {
+        const Stmt *stmt = *each;
+        if (stmt->kind == kind) return true;
+        if (is_loop(stmt) && (kind == IR_BREAK || kind == IR_CONTINUE)) continue;
+        if (block_has(stmt->body, kind) || block_has(stmt->otherwise, kind)) return true;
+    }
+    return false;
+}

@@ -1,0 +1,204 @@
+/* code.h: the form in which rules are optimised, and from which C is written.
+ *
+ * It is the IR as a tree that passes may change, with every check in plain view. An expression never faults: what
+ * could is either a CODE_TRY, or stands behind an `if` that leads to a fault. So to remove a check is to decide an
+ * `if`, and expressions may be dropped or reordered freely. They may not be evaluated where the rules would not have
+ * evaluated them, unless `can_speculate` says so. */
+#ifndef COMPILER_OPTIMISE_CODE_H
+#define COMPILER_OPTIMISE_CODE_H
+
+#include "compiler/ir/ir.h"
+
+typedef struct Expr Expr;
+typedef struct Stmt Stmt;
+typedef struct Function Function;
+typedef VECTOR(Expr *) Exprs;
+typedef VECTOR(Stmt *) Block;
+
+/* What a bool, enum, int or wide can be; for an optional one, when it is present; for a list, its size. */
+typedef struct {
+    int64_t low, high;
+} Range;
+
+typedef struct {
+    Stmt *stmt;
+    const Expr *place;
+} Write;
+
+typedef struct {
+    const char *name;
+    const Type *type;
+    int index; /* In its function's `variables`. */
+    bool is_temporary, is_parameter, is_var;
+    bool is_inlined;   /* It came from a function that was called here. */
+    int room;          /* If not 0, a list that never holds more than this. A list(T) is then on the stack. */
+    bool is_padded;    /* The rest of that room holds the least int, ready for a sorting network. */
+    Expr *replacement; /* What stands for it, while a pass is at work. */
+
+    /* From `find_usage`. */
+    int reads;
+    int own_reads;        /* Those that only serve to assign to it. */
+    VECTOR(Write) writes; /* In the order of their statements. */
+    Stmt *first, *last;   /* The statements that mention it first and last. */
+    int slot;             /* See `slot_of`. */
+
+    /* From `find_ranges`: all that it ever holds and, for a list, all that its items do. */
+    Range range, items;
+} Variable;
+
+/* A constant array that the optimiser worked out, with a dimension for each operand of its CODE_LOOKUP. */
+typedef struct {
+    const char *name;
+    const int32_t *values;
+    const int *sizes;
+    Range range;
+} Lookup;
+
+/* Expressions have these kinds and those of the IR, but for IR_FIT. Ints and wides mix without a conversion. A read of
+ * a board or of edges may fault, since the caller's cells are checked only as they are read. */
+enum {
+    CODE_CALL = 100, /* Of `callee`, which has no effect. */
+    CODE_LOOKUP,     /* The item of `lookup` at the operands, which count from 0. */
+    CODE_RANK,       /* The key of a table that stands for the number `a`, by `cuts`. */
+    CODE_ENTERED,    /* ! The cell that the innermost search is stepping into. */
+    CODE_DIE,        /* A roll of `a` sides: the one expression with an effect, which only the last pass makes. */
+};
+
+struct Expr {
+    int kind;
+    int count;
+    const Type *type;
+    Span span;
+    const char *name;
+    Expr **operands;
+    union {
+        const void *value;
+        Variable *variable;
+        const IrTable *table;
+        const struct IrCuts *cuts;
+        const Lookup *lookup;
+        Function *callee;
+        int index;
+        IrRounding rounding;
+    };
+    Range range;   /* From `find_ranges`: where it stands. */
+    bool is_eager; /* A select, `and` or `or` that evaluates all its operands, and so needs no branch. */
+};
+
+/* Statements have these kinds and those of the IR, but for IR_WHILE, IR_POOL and those of examples. An IR_FOR counts
+ * no steps of itself. In fast code an IR_DIE cannot fault, and an IR_FAULT has no message. */
+enum {
+    CODE_TRY = 100, /* ! place = `a`, whose topmost operation may fault. The place is a variable or a field of one. */
+    CODE_REPORT,    /* ! Stops with the fault of the IR's `failed`, given the operands. Only in plain code. */
+    CODE_LOOP,      /* Runs `body` until it breaks. */
+    CODE_STEP,      /* ! Counts `a` steps, which is not negative. */
+    CODE_SORT_DOWN, /* Sorts the list `place`, highest first. */
+    CODE_OFFER,     /* ! Ends the body of a search, with the cost `a`. */
+};
+
+/* Each is a header of runtime/core. They are ever faster, and ask ever more of the cost of a step. */
+typedef enum { METHOD_SEARCH, METHOD_WAVE, METHOD_FLOOD } SearchMethod;
+
+struct Stmt {
+    int kind;
+    Span span;
+    Expr *place;
+    Exprs operands;
+    Block body, otherwise;
+    Variable *variable, *to;
+    Function *callee;
+    const IrStmt *origin; /* For its text, status or event. */
+    const IrExpr *failed;
+    bool counts_only; /* An IR_REACH whose place is an int, and takes the number of hexes. */
+    SearchMethod method;
+    bool is_random; /* An `if` whose condition depends on dice. */
+
+    /* From `find_usage`: this statement and those within it are numbered from `start` to `end`. */
+    int start, end;
+    Stmt *loop; /* The innermost loop or search that holds it. */
+
+    int64_t most_laps; /* From `find_ranges`, for an IR_FOR. */
+};
+
+struct Function {
+    const IrFunction *source;
+    VECTOR(Variable *) variables; /* The parameters come first. */
+    Block body;
+    VECTOR(Stmt *) statements; /* From `find_usage`: all of them, by number. */
+    int slot_count;
+    Range result;
+    int64_t weight;              /* Its nodes, with those of all that it calls. */
+    int64_t flat_steps;          /* The most steps that it takes without counting them, which its caller must count. */
+    bool can_fail, uses_scratch; /* Itself, or through what it calls. */
+};
+
+/* ---- Ranges ---- */
+
+static inline int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t greatest(int64_t a, int64_t b) { return a > b ? a : b; }
+
+#define RANGE_EMPTY ((Range){INT64_MAX, INT64_MIN})
+#define RANGE_INT ((Range){INT32_MIN, INT32_MAX})
+
+static inline bool range_is_empty(Range range) { return range.low > range.high; }
+static inline Range range_join(Range a, Range b) { return (Range){least(a.low, b.low), greatest(a.high, b.high)}; }
+static inline Range range_meet(Range a, Range b) { return (Range){greatest(a.low, b.low), least(a.high, b.high)}; }
+static inline bool range_within(Range inner, Range outer) { return inner.low >= outer.low && inner.high <= outer.high; }
+Range range_of_type(const Type *type);
+
+/* ---- Types ---- */
+
+static inline bool is_scalar(const Type *type) {
+    return type->kind == RULEC_BOOL || type->kind == RULEC_INT || type->kind == RULEC_ENUM;
+}
+static inline bool is_wide(const Type *type) { return type == &type_wide; }
+/* Whether C passes it as it is, and not by its address. */
+bool is_small(const Type *type);
+int64_t scalar_at(const Type *type, const void *value);
+
+/* ---- Making nodes ---- */
+
+Expr *code_expr_of(Arena *arena, int kind, const Type *type, Span span, int count);
+/* Has the span of `a`. `b` and `c` may be NULL. */
+Expr *code_expr(Arena *arena, int kind, const Type *type, Expr *a, Expr *b, Expr *c);
+Expr *code_constant(Arena *arena, const Type *type, const void *value);
+Expr *code_scalar(Arena *arena, const Type *type, int64_t value);
+Expr *code_int(Arena *arena, int64_t value); /* A wide, if it is no int. */
+Expr *code_read(Arena *arena, Variable *variable);
+Expr *code_not(Arena *arena, Expr *condition);
+Variable *code_temporary(Arena *arena, Function *function, const char *name, const Type *type);
+/* Adds a statement to `block`. `place` and `operand` may be NULL. */
+Stmt *code_add(Arena *arena, Block *block, int kind, Span span, Expr *place, Expr *operand);
+/* Assigns `value` to a new temporary, and gives a reading of it. */
+Expr *code_keep(Arena *arena, Function *function, Block *block, const char *name, Span span, Expr *value);
+void block_append(Arena *arena, Block *block, Block more);
+
+/* Copies, with a copy of its `replacement` for each variable that has one. */
+Expr *copy_expr(Arena *arena, const Expr *expr);
+Block copy_block(Arena *arena, Block block);
+
+/* ---- Reading nodes ---- */
+
+static inline bool is_constant(const Expr *expr) { return expr->kind == IR_CONSTANT; }
+static inline int64_t constant_value(const Expr *expr) { return scalar_at(expr->type, expr->value); }
+bool is_value(const Expr *expr, int64_t value);
+bool is_read_of(const Expr *expr, const Variable *variable);
+/* The variable that a place is part of, or NULL for an expression that is no place. */
+Variable *root_of(const Expr *expr);
+/* A constant, a variable, or a field of one. */
+bool is_plain_read(const Expr *expr);
+bool same_expr(const Expr *a, const Expr *b);
+int count_reads(const Expr *expr, const Variable *variable);
+int expr_size(const Expr *expr);
+int64_t block_size(Block block);
+
+bool is_search(const Stmt *stmt);
+bool is_loop(const Stmt *stmt); /* A search is one too. */
+bool is_var_argument(const Stmt *stmt, int operand);
+/* Whether the statement after it can never be reached from it, by its shape alone. */
+bool always_leaves(const Stmt *stmt);
+bool block_always_leaves(Block block);
+/* Whether there is a statement of this kind. A break or continue within an inner loop does not count. */
+bool block_has(Block block, int kind);
+
+#endif

@@ -1,0 +1,43 @@
+/* effects.c: which functions can fail, and which need scratch memory. One that cannot fail returns no status. */
+#include "compiler/optimise/passes.h"
+
+bool lives_in_scratch(const Variable *variable) { return type_owns_items(variable->type) && variable->room == 0; }
+
+static bool takes_scratch(const Stmt *stmt) {
+    if (stmt->kind == IR_CALL) return stmt->callee->uses_scratch;
+    if (stmt->kind == IR_RETURN) return stmt->operands.count > 0 && type_owns_items(stmt->operands.items[0]->type);
+    if (is_search(stmt)) return true;
+    if (stmt->kind == IR_CLEAR || stmt->kind == IR_SORT || stmt->kind == CODE_SORT_DOWN) return false;
+    return stmt->place && type_owns_items(stmt->place->type) && lives_in_scratch(root_of(stmt->place));
+}
+
+bool stmt_can_fail(const Stmt *stmt, Variant variant) {
+    Range total;
+    switch (stmt->kind) {
+    case IR_CALL: return stmt->callee->can_fail;
+    case IR_DIE: return variant == VARIANT_PLAIN;
+    case IR_ROLL: return variant == VARIANT_PLAIN || !roll_is_safe(stmt->operands.items[0], &total);
+    case IR_APPEND:
+    case IR_CHOOSE:
+    case IR_FAULT:
+    case IR_NEIGHBOURS:
+    case IR_LINE:
+    case IR_RING:
+    case IR_WITHIN:
+    case CODE_TRY:
+    case CODE_REPORT:
+    case CODE_STEP: return true;
+    case IR_ASSIGN: return type_owns_items(stmt->place->type);
+    default: return takes_scratch(stmt);
+    }
+}
+
+void find_effects(Optimiser *optimiser) {
+    Function *function = optimiser->function;
+    const Type *result = function->source->result;
+    function->can_fail = function->uses_scratch = result && type_owns_items(result);
+    FOR_EACH(stmt, function->statements) {
+        function->can_fail = function->can_fail || stmt_can_fail(*stmt, optimiser->variant);
+        function->uses_scratch = function->uses_scratch || takes_scratch(*stmt);
+    }
+}

@@ -1,0 +1,166 @@
+/* hoist.c: works out before a loop what none of its laps changes. The terms of a sum are regrouped first, so that all
+ * the lines of a modifier that depend only on who is fighting become one number. */
+#include "compiler/optimise/passes.h"
+
+enum { MOST_HOISTED = 64 }; /* From one loop: there are not registers for more. */
+
+typedef struct {
+    Optimiser *optimiser;
+    const Stmt *loop;
+    Block *before;
+    int first_hoisted; /* In `before`. */
+} Hoister;
+
+static bool is_invariant(const Hoister *hoister, const Expr *expr) {
+    return !is_changed_between(expr, hoister->loop->start, hoister->loop->end);
+}
+
+static bool has_room(const Hoister *hoister) { return hoister->before->count - hoister->first_hoisted < MOST_HOISTED; }
+
+/* Roughly, in instructions. */
+static int work_in(const Expr *expr) {
+    if (is_plain_read(expr)) return 0;
+    bool is_heavy = expr->kind == CODE_CALL || expr->kind == IR_ROW || expr->kind == IR_QUOTIENT ||
+                    expr->kind == IR_ROUND || expr->kind == IR_MOD || expr->kind == IR_SELECT;
+    int work = is_heavy ? 4 : expr->kind != IR_CONVERT;
+    for (int i = 0; i < expr->count; i++) work += work_in(expr->operands[i]);
+    return work;
+}
+
+/* ---- Sums ---- */
+
+typedef struct {
+    Expr *value;
+    bool is_subtracted;
+} Term;
+typedef VECTOR(Term) Terms;
+
+static bool is_sum(const Expr *expr) {
+    return (expr->kind == IR_ADD || expr->kind == IR_SUBTRACT) && is_scalar(expr->type);
+}
+
+static void gather_terms(Arena *arena, Terms *terms, Expr *expr, bool is_subtracted) {
+    if (!is_sum(expr)) {
+        PUSH(arena, *terms, (Term){expr, is_subtracted});
+        return;
+    }
+    gather_terms(arena, terms, expr->operands[0], is_subtracted);
+    gather_terms(arena, terms, expr->operands[1], is_subtracted != (expr->kind == IR_SUBTRACT));
+}
+
+static Expr *add_term(Arena *arena, const Type *type, Expr *sum, Term term) {
+    if (sum) return code_expr(arena, term.is_subtracted ? IR_SUBTRACT : IR_ADD, type, sum, term.value, NULL);
+    return term.is_subtracted ? code_expr(arena, IR_NEGATE, type, term.value, NULL, NULL) : term.value;
+}
+
+/* The same sum, as (its invariant terms) + the others. It is done in wides if another order could overflow. */
+static Expr *regroup(const Hoister *hoister, Expr *sum) {
+    Arena *arena = hoister->optimiser->arena;
+    Terms terms = {0}, varying = {0};
+    gather_terms(arena, &terms, sum, false);
+    bool fits = true;
+    int64_t magnitude = 0;
+    FOR_EACH(term, terms) {
+        magnitude += fits ? greatest(-term->value->range.low, term->value->range.high) : 0;
+        fits = fits && magnitude <= INT32_MAX && !is_wide(term->value->type);
+    }
+    if (!fits && !is_wide(sum->type)) return sum;
+    const Type *type = fits ? &type_int : &type_wide;
+
+    Expr *regrouped = NULL;
+    FOR_EACH(term, terms) {
+        if (is_invariant(hoister, term->value)) {
+            regrouped = add_term(arena, type, regrouped, *term);
+        } else {
+            PUSH(arena, varying, *term);
+        }
+    }
+    if (terms.count - varying.count < 2) return sum;
+    FOR_EACH(term, varying) regrouped = add_term(arena, type, regrouped, *term);
+    return regrouped;
+}
+
+/* ---- Expressions ---- */
+
+static Expr *hoist_whole(const Hoister *hoister, Span span, Expr *expr) {
+    Optimiser *optimiser = hoister->optimiser;
+    const Block *before = hoister->before;
+    for (int i = hoister->first_hoisted; i < before->count; i++) {
+        const Stmt *earlier = before->items[i];
+        if (earlier->kind == IR_ASSIGN && same_expr(earlier->operands.items[0], expr))
+            return copy_expr(optimiser->arena, earlier->place);
+    }
+    Expr *read = code_keep(optimiser->arena, optimiser->function, hoister->before, "fixed", span, expr);
+    read->variable->range = expr->range;
+    return read;
+}
+
+static void hoist_from(const Hoister *hoister, Span span, Expr **expr, bool is_term) {
+    if (is_plain_read(*expr) || !has_room(hoister)) return;
+    if (is_small((*expr)->type) && work_in(*expr) >= 2 && is_invariant(hoister, *expr) &&
+        can_speculate(hoister->optimiser, *expr)) {
+        *expr = hoist_whole(hoister, span, *expr);
+        return;
+    }
+    if (is_sum(*expr) && !is_term && !is_invariant(hoister, *expr)) *expr = regroup(hoister, *expr);
+    for (int i = 0; i < (*expr)->count; i++) hoist_from(hoister, span, &(*expr)->operands[i], is_sum(*expr));
+}
+
+/* ---- Statements ---- */
+
+/* A fault that the loop would not have met only sends the call to plain code, and an overflow is rare. */
+static bool can_try_early(Optimiser *optimiser, const Expr *value) {
+    if (value->kind != IR_ADD && value->kind != IR_SUBTRACT && value->kind != IR_MULTIPLY) return false;
+    return can_speculate(optimiser, value->operands[0]) && can_speculate(optimiser, value->operands[1]);
+}
+
+static bool hoist_stmt(const Hoister *hoister, Stmt *stmt) {
+    Optimiser *optimiser = hoister->optimiser;
+    if ((stmt->kind != IR_ASSIGN && stmt->kind != CODE_TRY) || stmt->place->kind != IR_VARIABLE) return false;
+    Variable *variable = stmt->place->variable;
+    Expr *value = stmt->operands.items[0];
+    if (variable->writes.count != 1 || !is_local_to(variable, hoister->loop) || !is_small(variable->type)) return false;
+    if (!has_room(hoister) || !is_invariant(hoister, value)) return false;
+    if (!(stmt->kind == CODE_TRY ? can_try_early(optimiser, value) : can_speculate(optimiser, value))) return false;
+    Range range = stmt->kind == CODE_TRY ? range_of_type(value->type) : value->range;
+    if (!range_within(range, range_of_type(variable->type))) return false;
+    variable->range = range;
+    variable->writes.count = 0;
+    PUSH(optimiser->arena, *hoister->before, stmt);
+    return true;
+}
+
+static void hoist_out_of(const Hoister *hoister, Block *block) {
+    int kept = 0;
+    for (int i = 0; i < block->count; i++) {
+        Stmt *stmt = block->items[i];
+        if (hoist_stmt(hoister, stmt)) continue;
+        for (int k = 0; k < stmt->operands.count; k++) {
+            Expr **operand = &stmt->operands.items[k];
+            if (stmt->kind != CODE_TRY && !is_var_argument(stmt, k)) hoist_from(hoister, stmt->span, operand, false);
+            for (int part = 0; stmt->kind == CODE_TRY && part < (*operand)->count; part++)
+                hoist_from(hoister, stmt->span, &(*operand)->operands[part], false);
+        }
+        hoist_out_of(hoister, &stmt->body);
+        hoist_out_of(hoister, &stmt->otherwise);
+        block->items[kept++] = stmt;
+    }
+    block->count = kept;
+}
+
+/* Outer loops come first, so that each thing moves once, as far as it can. */
+static Block hoist_block(Optimiser *optimiser, Block block) {
+    Block out = {0};
+    FOR_EACH(each, block) {
+        Stmt *stmt = *each;
+        if (is_loop(stmt)) hoist_out_of(&(Hoister){optimiser, stmt, &out, out.count}, &stmt->body);
+        stmt->body = hoist_block(optimiser, stmt->body);
+        stmt->otherwise = hoist_block(optimiser, stmt->otherwise);
+        PUSH(optimiser->arena, out, stmt);
+    }
+    return out;
+}
+
+void hoist_invariants(Optimiser *optimiser) {
+    optimiser->function->body = hoist_block(optimiser, optimiser->function->body);
+}

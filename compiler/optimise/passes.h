@@ -1,0 +1,84 @@
+/* passes.h: the optimiser's analyses and passes. optimise.c gives their order. */
+#ifndef COMPILER_OPTIMISE_PASSES_H
+#define COMPILER_OPTIMISE_PASSES_H
+
+#include "compiler/optimise/optimise.h"
+
+typedef struct {
+    Workspace *workspace;
+    Arena *arena;
+    Variant variant;
+    unsigned skipped;
+    Function *functions;
+    Function *function; /* The one being changed. */
+    Map hulls;          /* The range of each column of a constant that was asked for. */
+    Map lookups;        /* Each Lookup, by its contents. */
+} Optimiser;
+
+/* import.c: fills the function from its source. */
+void import_function(Optimiser *optimiser);
+
+/* ---- usage.c ---- */
+
+/* Numbers the statements, and notes where each variable is read and written. */
+void find_usage(Optimiser *optimiser);
+/* A slot is a variable, or a field of a record variable. Gives the one that `expr` is, or -1. */
+int slot_of(const Expr *expr);
+/* The slots that a write to `place` can change are `*count` in a row. Gives the first. */
+int slots_written(const Expr *place, int *count);
+/* Calls `visit` with each place that the statement itself writes. */
+void each_write(Optimiser *optimiser, Stmt *stmt, void (*visit)(void *, Stmt *, const Expr *), void *state);
+/* The first of a variable's writes that is numbered `start` or later. */
+int first_write_from(const Variable *variable, int start);
+/* Gives each variable that is local to `stmt`, or with NULL each but the parameters, a new one of `into` to replace it.
+ */
+void replace_locals(Arena *arena, const Function *from, const Stmt *stmt, Function *into);
+
+/* ---- value.c ---- */
+
+/* A value for an expression that is no constant. */
+typedef struct {
+    const Expr *expr;
+    int64_t value;
+} Binding;
+typedef struct {
+    Binding *items;
+    int count;
+} Bindings;
+
+/* Works out a scalar expression of constants and `bindings`, unless it would fault. */
+bool constant_evaluate(const Expr *expr, Bindings bindings, int64_t *value);
+/* Where a part of a constant lies, or NULL. */
+const void *constant_locate(const Expr *expr, Bindings bindings);
+int64_t divide_rounding(int64_t a, int64_t b, IrRounding rounding);
+
+/* ---- bounds.c ---- */
+
+/* The range of an operation, from the ranges of its operands. It may exceed the type's, where that would be a fault. */
+Range bound_operation(Optimiser *optimiser, const Expr *expr);
+/* Whether the ranges of its operands show that the operation cannot fault. */
+bool is_proved_safe(Optimiser *optimiser, const Expr *expr);
+/* Whether `expr` is harmless wherever its variables hold values. If so its ranges are left as they would be there. */
+bool can_speculate(Optimiser *optimiser, Expr *expr);
+
+/* ---- The passes. Each needs usage to be fresh, and each after `inline_calls` needs ranges too. ---- */
+
+void find_ranges(Optimiser *optimiser);
+void fold_temporaries(Optimiser *optimiser);
+void fold_calls(Optimiser *optimiser);
+void fold_dice(Optimiser *optimiser);
+void find_effects(Optimiser *optimiser);
+void inline_calls(Optimiser *optimiser);
+void simplify(Optimiser *optimiser);
+void fuse_lists(Optimiser *optimiser);
+void place_lists(Optimiser *optimiser);
+void unroll_loops(Optimiser *optimiser);
+void gather_steps(Optimiser *optimiser);
+void convert_branches(Optimiser *optimiser);
+void make_selects_eager(Optimiser *optimiser);
+void hoist_invariants(Optimiser *optimiser);
+void tabulate_expressions(Optimiser *optimiser);
+void read_entered_cells(Optimiser *optimiser);
+void choose_search_methods(Optimiser *optimiser);
+
+#endif

@@ -1,0 +1,467 @@
+/* ranges.c: follows the flow of a function, and marks each expression with the range that it has where it stands.
+ *
+ * The state is a range for each slot. It is changed in place and put back from a trail, so a branch costs only what
+ * it changes. There is no fixed point to wait for: a loop is taken once knowing nothing of what it writes, and once
+ * more with what that showed. Statements that cannot be reached are dropped on the way. */
+#include "compiler/optimise/passes.h"
+
+/* Each level of loops that is taken twice doubles the work. */
+enum { DEEPEST_TAKEN_TWICE = 3 };
+
+typedef struct {
+    int slot;
+    Range range;
+} Fact;
+typedef VECTOR(Fact) Facts;
+
+/* The slots that a loop writes, and what they hold on each way through it. */
+typedef struct {
+    VECTOR(int) slots;
+    Range *at_next_lap, *at_break;
+    bool breaks;
+} Loop;
+
+typedef struct {
+    Variable *variable;
+    const Type *type;
+    Range range; /* Empty until it is written. */
+    int stamp;   /* Equal to the flow's if it has been seen in the walk that is under way. */
+    Range aside;
+} Slot;
+
+typedef struct {
+    Optimiser *optimiser;
+    Arena *arena; /* Released when the pass ends. */
+    Slot *slots;
+    Facts trail;
+    int stamp;
+    Loop *loop;
+    bool is_rehearsal; /* What is found now will be found again, more exactly. */
+} Flow;
+
+static bool follow_block(Flow *flow, Block *block);
+
+/* ---- The state ---- */
+
+static void set_slot(Flow *flow, int slot, Range range) {
+    PUSH(flow->arena, flow->trail, (Fact){slot, flow->slots[slot].range});
+    flow->slots[slot].range = range;
+}
+
+static void undo_to(Flow *flow, int mark) {
+    while (flow->trail.count > mark) {
+        Fact old = flow->trail.items[--flow->trail.count];
+        flow->slots[old.slot].range = old.range;
+    }
+}
+
+/* Undoes the changes since `mark`, and gives those that matter after `stmt`. */
+static Facts take_changes(Flow *flow, int mark, const Stmt *stmt) {
+    Facts changes = {0};
+    flow->stamp++;
+    for (int i = mark; i < flow->trail.count; i++) {
+        int number = flow->trail.items[i].slot;
+        Slot *slot = &flow->slots[number];
+        if (slot->stamp == flow->stamp || is_local_to(slot->variable, stmt)) continue;
+        slot->stamp = flow->stamp;
+        PUSH(flow->arena, changes, (Fact){number, slot->range});
+    }
+    undo_to(flow, mark);
+    return changes;
+}
+
+/* Only an optional's range may be empty. Anything else that seems to have no value is never reached. */
+static Range within_type(Range range, const Type *type) {
+    range = range_meet(range, range_of_type(type));
+    if (!range_is_empty(range)) return range;
+    return type->kind == RULEC_OPTIONAL ? RANGE_EMPTY : range_of_type(type);
+}
+
+/* ---- What a condition shows ---- */
+
+static void narrow(Flow *flow, const Expr *expr, Range range) {
+    if (expr->kind == IR_SIZE && !type_is_list(expr->operands[0]->type)) return;
+    if (expr->kind == IR_SIZE || expr->kind == IR_CONVERT) expr = expr->operands[0];
+    int slot = slot_of(expr);
+    if (slot < 0) return;
+    range = range_meet(range, within_type(flow->slots[slot].range, expr->type));
+    if (!range_is_empty(range)) set_slot(flow, slot, range);
+}
+
+/* `a` is at least `gap` less than `b`. */
+static void assume_below(Flow *flow, const Expr *a, const Expr *b, int gap) {
+    narrow(flow, a, (Range){INT64_MIN, b->range.high - gap});
+    narrow(flow, b, (Range){a->range.low + gap, INT64_MAX});
+}
+
+static void assume_differs(Flow *flow, const Expr *a, Range other) {
+    if (other.low != other.high) return;
+    narrow(flow, a, (Range){a->range.low + (a->range.low == other.low), a->range.high - (a->range.high == other.low)});
+}
+
+static void assume(Flow *flow, const Expr *condition, bool holds) {
+    if (condition->kind == IR_VARIABLE || condition->kind == IR_FIELD) narrow(flow, condition, (Range){holds, holds});
+    if (condition->kind == IR_NOT) assume(flow, condition->operands[0], !holds);
+    if (condition->count != 2 || !is_scalar(condition->operands[0]->type)) return;
+    const Expr *a = condition->operands[0], *b = condition->operands[1];
+    switch (condition->kind) {
+    case IR_AND:
+    case IR_OR:
+        if (holds != (condition->kind == IR_AND)) break;
+        assume(flow, a, holds);
+        assume(flow, b, holds);
+        break;
+    case IR_EQUAL:
+    case IR_NOT_EQUAL:
+        if (holds == (condition->kind == IR_EQUAL)) {
+            assume_below(flow, a, b, 0);
+            assume_below(flow, b, a, 0);
+        } else {
+            assume_differs(flow, a, b->range);
+            assume_differs(flow, b, a->range);
+        }
+        break;
+    case IR_LESS: assume_below(flow, holds ? a : b, holds ? b : a, holds); break;
+    case IR_LESS_EQUAL: assume_below(flow, holds ? a : b, holds ? b : a, !holds); break;
+    case IR_GREATER: assume_below(flow, holds ? b : a, holds ? a : b, holds); break;
+    case IR_GREATER_EQUAL: assume_below(flow, holds ? b : a, holds ? a : b, !holds); break;
+    default: break;
+    }
+}
+
+/* ---- Expressions ---- */
+
+static void mark_expr(Flow *flow, Expr *expr) {
+    bool is_lazy = (expr->kind == IR_AND || expr->kind == IR_OR || expr->kind == IR_SELECT) && !expr->is_eager;
+    for (int i = 0; i < expr->count; i++) {
+        int mark = flow->trail.count;
+        if (is_lazy && i > 0) assume(flow, expr->operands[0], i == 1 && expr->kind != IR_OR);
+        mark_expr(flow, expr->operands[i]);
+        undo_to(flow, mark);
+    }
+    int slot = slot_of(expr);
+    expr->range = within_type(slot >= 0 ? flow->slots[slot].range : bound_operation(flow->optimiser, expr), expr->type);
+}
+
+/* ---- Writes ---- */
+
+static void store_slot(Flow *flow, int number, Range range) {
+    Slot *slot = &flow->slots[number];
+    range = within_type(range, slot->type);
+    set_slot(flow, number, range);
+    if (!flow->is_rehearsal && number == slot->variable->slot)
+        slot->variable->range = range_join(slot->variable->range, range);
+}
+
+/* A record gets only what its type says of its fields. A write to a smaller part than a slot changes no range. */
+static void store(Flow *flow, const Expr *place, Range range) {
+    if (slot_of(place) < 0) return;
+    int count = 0, first = slots_written(place, &count);
+    store_slot(flow, first, range);
+    for (int i = 1; i < count; i++) store_slot(flow, first + i, range_of_type(flow->slots[first + i].type));
+}
+
+static void store_anything(void *flow, Stmt *stmt, const Expr *place) {
+    (void)stmt;
+    store(flow, place, range_of_type(place->type));
+}
+
+static void follow_assignment(Flow *flow, const Expr *place, const Expr *value) {
+    store(flow, place, value->range);
+    if (value->kind != IR_MAKE || place->kind != IR_VARIABLE) return;
+    int count = 0, first = slots_written(place, &count);
+    for (int i = 1; i < count; i++) store_slot(flow, first + i, value->operands[i - 1]->range);
+}
+
+static Range hexes_within(const Stmt *stmt) {
+    int64_t radius = greatest(stmt->operands.items[1]->range.high, 0);
+    if (radius > INT16_MAX) return range_of_type(stmt->place->type);
+    return (Range){0, stmt->kind == IR_RING ? greatest(6 * radius, 1) : 3 * radius * (radius + 1) + 1};
+}
+
+/* What the place of a statement holds after it. */
+static Range outcome(const Stmt *stmt) {
+    Range before = stmt->place->range, a = stmt->operands.count > 0 ? stmt->operands.items[0]->range : before;
+    switch (stmt->kind) {
+    case IR_CLEAR: return (Range){0, 0};
+    case IR_PUSH: return (Range){before.low + 1, before.high + 1};
+    case IR_APPEND: return (Range){before.low + a.low, before.high + a.high};
+    case IR_SORT:
+    case CODE_SORT_DOWN: return before;
+    case IR_DIE: return (Range){1, a.high};
+    case IR_ROLL: roll_is_safe(stmt->operands.items[0], &a); return a;
+    case IR_CALL: return stmt->callee->result;
+    case IR_NEIGHBOURS: return (Range){6, 6};
+    case IR_RING:
+    case IR_WITHIN: return hexes_within(stmt);
+    default: return range_of_type(stmt->place->type);
+    }
+}
+
+/* ---- Branches ---- */
+
+static void join_branches(Flow *flow, Facts first, Facts second) {
+    flow->stamp++;
+    FOR_EACH(fact, first) {
+        Slot *slot = &flow->slots[fact->slot];
+        slot->stamp = flow->stamp;
+        slot->aside = fact->range;
+    }
+    FOR_EACH(fact, second) {
+        Slot *slot = &flow->slots[fact->slot];
+        set_slot(flow, fact->slot, range_join(fact->range, slot->stamp == flow->stamp ? slot->aside : slot->range));
+        slot->stamp = 0;
+    }
+    FOR_EACH(fact, first) {
+        Slot *slot = &flow->slots[fact->slot];
+        if (slot->stamp == flow->stamp) set_slot(flow, fact->slot, range_join(fact->range, slot->range));
+    }
+}
+
+static bool follow_if(Flow *flow, Stmt *stmt) {
+    const Expr *condition = stmt->operands.items[0];
+    if (condition->range.low == condition->range.high)
+        return follow_block(flow, condition->range.low ? &stmt->body : &stmt->otherwise);
+
+    int mark = flow->trail.count;
+    assume(flow, condition, true);
+    bool first_ends = follow_block(flow, &stmt->body);
+    Facts first = take_changes(flow, mark, stmt);
+    assume(flow, condition, false);
+    bool second_ends = follow_block(flow, &stmt->otherwise);
+    if (!first_ends) return second_ends;
+
+    Facts second = take_changes(flow, mark, stmt);
+    join_branches(flow, first, second_ends ? second : first);
+    return true;
+}
+
+/* ---- Loops ---- */
+
+typedef struct {
+    Flow *flow;
+    Loop *loop;
+    const Stmt *stmt;
+} Survey;
+
+static void note_loop_write(void *state, Stmt *stmt, const Expr *place) {
+    const Survey *survey = state;
+    Flow *flow = survey->flow;
+    if (stmt == survey->stmt || is_local_to(root_of(place), survey->stmt)) return;
+    int count = 0, first = slots_written(place, &count);
+    for (int slot = first; slot < first + count; slot++) {
+        if (flow->slots[slot].stamp == flow->stamp) continue;
+        flow->slots[slot].stamp = flow->stamp;
+        PUSH(flow->arena, survey->loop->slots, slot);
+    }
+}
+
+static int loop_height(Block block) {
+    int height = 0;
+    FOR_EACH(stmt, block) {
+        int inner = (int)greatest(loop_height((*stmt)->body) + is_loop(*stmt), loop_height((*stmt)->otherwise));
+        if (inner > height) height = inner;
+    }
+    return height;
+}
+
+static void join_state_into(const Flow *flow, Range *ranges) {
+    for (int i = 0; i < flow->loop->slots.count; i++)
+        ranges[i] = range_join(ranges[i], flow->slots[flow->loop->slots.items[i]].range);
+}
+
+/* What `value` adds to `variable`, if it is that plus or minus other terms. */
+static bool find_increase(const Expr *value, const Variable *variable, Range *increase) {
+    *increase = (Range){0, 0};
+    if (is_read_of(value, variable)) return true;
+    if (value->kind != IR_ADD && value->kind != IR_SUBTRACT) return false;
+    bool is_second = value->kind == IR_ADD && is_read_of(value->operands[1], variable);
+    if (!find_increase(value->operands[is_second], variable, increase)) return false;
+    Range term = value->operands[!is_second]->range;
+    if (value->kind == IR_SUBTRACT) term = (Range){-term.high, -term.low};
+    *increase = (Range){increase->low + term.low, increase->high + term.high};
+    return range_within(*increase, RANGE_INT);
+}
+
+static bool find_write_increase(const Write *write, const Variable *variable, Range *increase) {
+    const Stmt *stmt = write->stmt;
+    *increase = (Range){0, stmt->kind == IR_PUSH};
+    if (write->place->kind != IR_VARIABLE) return type_is_list(variable->type);
+    if (stmt->kind == IR_APPEND) *increase = stmt->operands.items[0]->range;
+    if (stmt->kind == IR_PUSH || stmt->kind == IR_APPEND) return true;
+    return (stmt->kind == IR_ASSIGN || stmt->kind == CODE_TRY) && variable->type->kind == RULEC_INT &&
+           find_increase(stmt->operands.items[0], variable, increase);
+}
+
+/* Multiplies by a count of laps, any of which may skip the write. False if the result is too wide to be of use. */
+static bool repeat_increase(Range *increase, int64_t laps) {
+    *increase = range_join(*increase, (Range){0, 0});
+    if (laps > INT32_MAX) return false;
+    *increase = (Range){increase->low * laps, increase->high * laps};
+    return range_within(*increase, RANGE_INT);
+}
+
+/* A variable that a `for` only adds to is bounded by the number of laps. Gives its range at the start of any. */
+static Range bound_accumulator(const Slot *slot, Range before, const Stmt *loop) {
+    const Variable *variable = slot->variable;
+    Range any = range_of_type(slot->type), total = {0, 0};
+    if (loop->kind != IR_FOR || slot->type != variable->type || range_is_empty(before)) return any;
+    for (int i = first_write_from(variable, loop->start); i < variable->writes.count; i++) {
+        const Write *write = &variable->writes.items[i];
+        if (write->stmt->start > loop->end) break;
+        Range increase;
+        if (!find_write_increase(write, variable, &increase)) return any;
+        for (const Stmt *inner = write->stmt->loop; inner != loop; inner = inner->loop)
+            if (!inner || inner->kind != IR_FOR || !repeat_increase(&increase, inner->most_laps)) return any;
+        if (!repeat_increase(&increase, greatest(loop->most_laps - 1, 0))) return any;
+        total = (Range){total.low + increase.low, total.high + increase.high};
+    }
+    return (Range){before.low + total.low, before.high + total.high};
+}
+
+/* Takes one lap, from a state in which the loop's slots hold `start`. */
+static void follow_lap(Flow *flow, Stmt *stmt, const Range *start) {
+    Loop *loop = flow->loop;
+    int mark = flow->trail.count;
+    loop->breaks = false;
+    for (int i = 0; i < loop->slots.count; i++) {
+        loop->at_next_lap[i] = loop->at_break[i] = RANGE_EMPTY;
+        set_slot(flow, loop->slots.items[i], start[i]);
+    }
+    if (stmt->kind == IR_FOR)
+        store_slot(flow, stmt->variable->slot,
+                   (Range){stmt->operands.items[0]->range.low, stmt->operands.items[1]->range.high});
+    if (follow_block(flow, &stmt->body)) join_state_into(flow, loop->at_next_lap);
+    undo_to(flow, mark);
+}
+
+static void rehearse_lap(Flow *flow, Stmt *stmt, Range *start) {
+    const Loop *loop = flow->loop;
+    bool was_rehearsal = flow->is_rehearsal;
+    flow->is_rehearsal = true;
+    follow_lap(flow, stmt, start);
+    flow->is_rehearsal = was_rehearsal;
+    for (int i = 0; i < loop->slots.count; i++) {
+        const Slot *slot = &flow->slots[loop->slots.items[i]];
+        start[i] =
+            range_meet(range_join(slot->range, loop->at_next_lap[i]), bound_accumulator(slot, slot->range, stmt));
+    }
+}
+
+static bool follow_loop(Flow *flow, Stmt *stmt) {
+    Loop loop = {0}, *outer = flow->loop;
+    flow->stamp++;
+    for (int i = stmt->start; i <= stmt->end; i++)
+        each_write(flow->optimiser, flow->optimiser->function->statements.items[i], note_loop_write,
+                   &(Survey){flow, &loop, stmt});
+    Range *start = NEW_ARRAY(flow->arena, Range, loop.slots.count);
+    loop.at_next_lap = NEW_ARRAY(flow->arena, Range, loop.slots.count);
+    loop.at_break = NEW_ARRAY(flow->arena, Range, loop.slots.count);
+    for (int i = 0; i < loop.slots.count; i++) start[i] = range_of_type(flow->slots[loop.slots.items[i]].type);
+
+    flow->loop = &loop;
+    if (loop.slots.count > 0 && loop_height(stmt->body) < DEEPEST_TAKEN_TWICE) rehearse_lap(flow, stmt, start);
+    follow_lap(flow, stmt, start);
+    flow->loop = outer;
+
+    for (int i = 0; i < loop.slots.count; i++) {
+        int slot = loop.slots.items[i];
+        Range at_end = stmt->kind == CODE_LOOP ? RANGE_EMPTY : range_join(flow->slots[slot].range, loop.at_next_lap[i]);
+        set_slot(flow, slot, range_join(at_end, loop.at_break[i]));
+    }
+    return stmt->kind != CODE_LOOP || loop.breaks;
+}
+
+/* ---- Statements ---- */
+
+static void follow_search(Flow *flow, Stmt *stmt) {
+    follow_loop(flow, stmt);
+    const Block *body = &stmt->body;
+    bool offers = body->count > 0 && body->items[body->count - 1]->kind == CODE_OFFER;
+    bool is_cost = stmt->kind == IR_PATH_COST && offers && stmt->place->type->item->kind == RULEC_INT;
+    store(flow, stmt->place, is_cost || stmt->counts_only ? (Range){0, INT32_MAX} : range_of_type(stmt->place->type));
+}
+
+/* Says whether the next statement can be reached. */
+static bool follow_stmt(Flow *flow, Stmt *stmt) {
+    Function *function = flow->optimiser->function;
+    if (stmt->place) mark_expr(flow, stmt->place);
+    FOR_EACH(operand, stmt->operands) mark_expr(flow, *operand);
+    switch (stmt->kind) {
+    case IR_ASSIGN:
+    case CODE_TRY: follow_assignment(flow, stmt->place, stmt->operands.items[0]); return true;
+    case IR_IF: return follow_if(flow, stmt);
+    case IR_FOR:
+        stmt->most_laps = greatest(stmt->operands.items[1]->range.high - stmt->operands.items[0]->range.low + 1, 0);
+        return stmt->most_laps == 0 || follow_loop(flow, stmt);
+    case CODE_LOOP: return follow_loop(flow, stmt);
+    case IR_PATH:
+    case IR_PATH_COST:
+    case IR_REACH: follow_search(flow, stmt); return true;
+    case IR_BREAK:
+        join_state_into(flow, flow->loop->at_break);
+        flow->loop->breaks = true;
+        return false;
+    case IR_CONTINUE: join_state_into(flow, flow->loop->at_next_lap); return false;
+    case IR_RETURN:
+        if (stmt->operands.count > 0 && !flow->is_rehearsal)
+            function->result = range_join(function->result, stmt->operands.items[0]->range);
+        return false;
+    case IR_FAULT:
+    case CODE_REPORT: return false;
+    default:
+        for (int i = 0; i < stmt->operands.count; i++)
+            if (is_var_argument(stmt, i)) store_anything(flow, stmt, stmt->operands.items[i]);
+        if (stmt->place) store(flow, stmt->place, outcome(stmt));
+        return true;
+    }
+}
+
+static bool follow_block(Flow *flow, Block *block) {
+    for (int i = 0; i < block->count; i++) {
+        if (follow_stmt(flow, block->items[i])) continue;
+        block->count = i + 1;
+        return false;
+    }
+    return true;
+}
+
+static void start_slots(Flow *flow, Variable *variable) {
+    Expr *whole = code_read(flow->arena, variable);
+    int count = 0, first = slots_written(whole, &count);
+    for (int i = 0; i < count; i++) {
+        const Type *type = i == 0 ? variable->type : variable->type->fields[i - 1].type;
+        /* A record may be filled a field at a time, so only a whole variable starts with no value. */
+        flow->slots[first + i] = (Slot){variable, type, i > 0 ? range_of_type(type) : RANGE_EMPTY, 0, RANGE_EMPTY};
+    }
+    variable->range = RANGE_EMPTY;
+    if (variable->is_parameter) store(flow, whole, range_of_type(variable->type));
+}
+
+/* The items of a list that is only filled and sorted are just those that were pushed. */
+static void find_item_range(Variable *list) {
+    Range items = RANGE_EMPTY;
+    FOR_EACH(write, list->writes) {
+        const Stmt *stmt = write->stmt;
+        if (write->place->kind != IR_VARIABLE) return;
+        if (stmt->kind == IR_PUSH) {
+            items = range_join(items, stmt->operands.items[0]->range);
+        } else if (stmt->kind != IR_CLEAR && stmt->kind != IR_SORT && stmt->kind != CODE_SORT_DOWN) {
+            return;
+        }
+    }
+    list->items = range_meet(list->items, items);
+}
+
+void find_ranges(Optimiser *optimiser) {
+    Function *function = optimiser->function;
+    Arena arena = {0};
+    Flow flow = {.optimiser = optimiser, .arena = &arena, .slots = NEW_ARRAY(&arena, Slot, function->slot_count)};
+    FOR_EACH(variable, function->variables) start_slots(&flow, *variable);
+    function->result = RANGE_EMPTY;
+    follow_block(&flow, &function->body);
+    FOR_EACH(variable, function->variables) {
+        if (type_is_list((*variable)->type) && !(*variable)->is_parameter) find_item_range(*variable);
+    }
+    arena_free(&arena);
+}

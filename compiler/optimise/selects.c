@@ -1,0 +1,246 @@
+/* selects.c: turns branches into selects.
+ *
+ * A branch that only picks a value becomes `c ? a : b`, which other passes can then fold and hoist. One that depends
+ * on dice cannot be predicted, and a wrong guess costs more than a little needless arithmetic: so if it is short and
+ * rolls nothing, both sides are worked out and only the stores depend on the condition. */
+#include "compiler/optimise/passes.h"
+
+/* In nodes. */
+enum { LARGEST_SELECT = 60, LARGEST_SPECULATED = 90, LARGEST_EAGER_OPERAND = 24, TAINT_ROUNDS = 4 };
+
+/* ---- What depends on dice ---- */
+
+typedef struct {
+    Optimiser *optimiser;
+    bool *is_random; /* For each slot. */
+} Taint;
+
+static bool is_random(const Taint *taint, const Expr *expr) {
+    if (slot_of(expr) >= 0) {
+        int count = 0, first = slots_written(expr, &count);
+        for (int i = 0; i < count; i++)
+            if (taint->is_random[first + i]) return true;
+        return false;
+    }
+    for (int i = 0; i < expr->count; i++)
+        if (is_random(taint, expr->operands[i])) return true;
+    return false;
+}
+
+static void taint_place(void *state, Stmt *stmt, const Expr *place) {
+    const Taint *taint = state;
+    int count = 0, first = slots_written(place, &count);
+    for (int i = 0; i < count && stmt->kind != IR_FOR; i++) taint->is_random[first + i] = true;
+}
+
+static void spread_taint(Taint *taint, Block block, bool is_by_chance) {
+    FOR_EACH(each, block) {
+        Stmt *stmt = *each;
+        bool depends =
+            stmt->kind == IR_DIE || stmt->kind == IR_ROLL || (stmt->kind == IR_CALL && stmt->callee->source->rolls);
+        FOR_EACH(operand, stmt->operands) depends = depends || is_random(taint, *operand);
+        stmt->is_random = depends;
+        if (depends || (is_by_chance && stmt->place && root_of(stmt->place)->first != stmt))
+            each_write(taint->optimiser, stmt, taint_place, taint);
+        spread_taint(taint, stmt->body, is_by_chance || (depends && stmt->kind == IR_IF));
+        spread_taint(taint, stmt->otherwise, is_by_chance || depends);
+    }
+}
+
+/* Only speed rests on it, so a few rounds will do. */
+static Taint find_taint(Optimiser *optimiser) {
+    Function *function = optimiser->function;
+    Taint taint = {optimiser, NEW_ARRAY(optimiser->arena, bool, function->slot_count)};
+    for (int round = 0; round < TAINT_ROUNDS && function->source->rolls; round++)
+        spread_taint(&taint, function->body, false);
+    return taint;
+}
+
+/* ---- Branches that pick a value ---- */
+
+static Stmt *sole_assignment(Block block) {
+    Stmt *stmt = block.count == 1 ? block.items[0] : NULL;
+    return stmt && stmt->kind == IR_ASSIGN && is_small(stmt->place->type) && is_plain_read(stmt->place) ? stmt : NULL;
+}
+
+static Expr *select_of(Arena *arena, const Type *type, Expr *condition, Expr *a, Expr *b) {
+    if (type->kind == RULEC_INT) type = is_wide(a->type) || is_wide(b->type) ? &type_wide : &type_int;
+    return code_expr(arena, IR_SELECT, type, condition, a, b);
+}
+
+/* The new value of the assignment's place, which is left as it is unless `condition` holds. */
+static Expr *value_when(Arena *arena, Expr *condition, const Stmt *assignment, bool is_eager) {
+    Expr *value = assignment->operands.items[0], *place = assignment->place;
+    bool adds = (value->kind == IR_ADD || value->kind == IR_SUBTRACT) && same_expr(value->operands[0], place);
+    Expr *select = adds ? select_of(arena, &type_int, condition, value->operands[1], code_int(arena, 0))
+                        : select_of(arena, place->type, condition, value, copy_expr(arena, place));
+    select->is_eager = is_eager;
+    if (!adds) return select;
+    value->operands[1] = select;
+    return value;
+}
+
+static bool convert_to_select(Optimiser *optimiser, Block *out, const Stmt *branch) {
+    Arena *arena = optimiser->arena;
+    Stmt *first = sole_assignment(branch->body), *second = sole_assignment(branch->otherwise);
+    if (!first || block_size(branch->body) + block_size(branch->otherwise) > LARGEST_SELECT) return false;
+    const Variable *variable = root_of(first->place);
+    Expr *condition = branch->operands.items[0], **value = &first->operands.items[0];
+    bool adds =
+        ((*value)->kind == IR_ADD || (*value)->kind == IR_SUBTRACT) && is_read_of((*value)->operands[0], variable);
+    if (second && same_expr(first->place, second->place) && variable->is_temporary) {
+        *value = select_of(arena, first->place->type, condition, *value, second->operands.items[0]);
+    } else if (branch->otherwise.count == 0 && variable->is_inlined && adds) {
+        *value = value_when(arena, condition, first, false);
+    } else {
+        return false;
+    }
+    PUSH(arena, *out, first);
+    return true;
+}
+
+/* ---- Branches that depend on dice ---- */
+
+typedef struct {
+    Optimiser *optimiser;
+    int start; /* The number of the arm's first statement. */
+    const Expr *condition;
+} Arm;
+
+/* A variable that has no value before the arm has none to keep. */
+static bool starts_in(const Arm *arm, const Expr *place) {
+    const Variable *variable = root_of(place);
+    return place->kind == IR_VARIABLE && !variable->is_parameter &&
+           (!variable->first || variable->first->start >= arm->start);
+}
+
+static bool is_check(const Stmt *stmt) {
+    return stmt->kind == IR_IF && stmt->body.count == 1 && stmt->body.items[0]->kind == IR_FAULT &&
+           stmt->otherwise.count == 0;
+}
+
+/* An overflow is so rare that it does no harm to look for one needlessly. */
+static bool can_speculate_try(Optimiser *optimiser, Expr *value) {
+    bool is_plain = value->kind == IR_ADD || value->kind == IR_SUBTRACT || value->kind == IR_MULTIPLY;
+    if (!is_plain || !is_scalar(value->type)) return false;
+    value->range = RANGE_INT;
+    return can_speculate(optimiser, value->operands[0]) && can_speculate(optimiser, value->operands[1]);
+}
+
+static bool can_speculate_store(const Arm *arm, Stmt *stmt) {
+    Optimiser *optimiser = arm->optimiser;
+    Expr *value = stmt->operands.items[0], *place = stmt->place;
+    if (!is_scalar(place->type) || !can_speculate(optimiser, place)) return false;
+    if (!(stmt->kind == CODE_TRY ? can_speculate_try(optimiser, value) : can_speculate(optimiser, value))) return false;
+    if (!starts_in(arm, place)) return true;
+    place->variable->range = range_join(place->variable->range, value->range);
+    return range_within(value->range, range_of_type(place->type));
+}
+
+static bool can_predicate(const Arm *arm, Block block) {
+    FOR_EACH(each, block) {
+        Stmt *stmt = *each;
+        if (stmt->kind == IR_ASSIGN || stmt->kind == CODE_TRY) {
+            if (!can_speculate_store(arm, stmt)) return false;
+            continue;
+        }
+        if (stmt->kind != IR_IF || !can_speculate(arm->optimiser, stmt->operands.items[0])) return false;
+        if (is_check(stmt)) continue;
+        if (stmt->is_random || !can_predicate(arm, stmt->body) || !can_predicate(arm, stmt->otherwise)) return false;
+    }
+    return true;
+}
+
+static void predicate_store(const Arm *arm, Block *out, Stmt *stmt) {
+    Arena *arena = arm->optimiser->arena;
+    if (starts_in(arm, stmt->place)) {
+        PUSH(arena, *out, stmt);
+        return;
+    }
+    if (stmt->kind == CODE_TRY) {
+        Variable *result = code_temporary(arena, arm->optimiser->function, "value", &type_int);
+        code_add(arena, out, CODE_TRY, stmt->span, code_read(arena, result), stmt->operands.items[0]);
+        stmt->kind = IR_ASSIGN;
+        stmt->operands.items[0] = code_read(arena, result);
+    }
+    stmt->operands.items[0] = value_when(arena, copy_expr(arena, arm->condition), stmt, true);
+    PUSH(arena, *out, stmt);
+}
+
+/* An inner `if` that does not depend on dice is well predicted, and stays. */
+static Block predicate(const Arm *arm, Block block) {
+    Arena *arena = arm->optimiser->arena;
+    Block out = {0};
+    FOR_EACH(each, block) {
+        Stmt *stmt = *each;
+        if (stmt->kind != IR_IF) {
+            predicate_store(arm, &out, stmt);
+            continue;
+        }
+        if (is_check(stmt)) {
+            Expr **trouble = &stmt->operands.items[0];
+            *trouble = code_expr(arena, IR_AND, &type_bool, *trouble, copy_expr(arena, arm->condition), NULL);
+            (*trouble)->is_eager = true;
+        } else {
+            stmt->body = predicate(arm, stmt->body);
+            stmt->otherwise = predicate(arm, stmt->otherwise);
+        }
+        PUSH(arena, out, stmt);
+    }
+    return out;
+}
+
+static bool convert_to_stores(Optimiser *optimiser, Block *out, const Stmt *branch, int otherwise_start) {
+    Arena *arena = optimiser->arena;
+    Arm first = {optimiser, branch->start, NULL}, second = {optimiser, otherwise_start, NULL};
+    if (!branch->is_random || block_size(branch->body) + block_size(branch->otherwise) > LARGEST_SPECULATED)
+        return false;
+    if (!can_predicate(&first, branch->body) || !can_predicate(&second, branch->otherwise)) return false;
+    Expr *taken = code_keep(arena, optimiser->function, out, "applies", branch->span, branch->operands.items[0]);
+    first.condition = taken;
+    second.condition = code_not(arena, taken);
+    block_append(arena, out, predicate(&first, branch->body));
+    block_append(arena, out, predicate(&second, branch->otherwise));
+    return true;
+}
+
+static Block convert_block(Optimiser *optimiser, Block block) {
+    Block out = {0};
+    FOR_EACH(each, block) {
+        Stmt *stmt = *each;
+        int otherwise_start = stmt->otherwise.count > 0 ? stmt->otherwise.items[0]->start : stmt->end + 1;
+        stmt->body = convert_block(optimiser, stmt->body);
+        stmt->otherwise = convert_block(optimiser, stmt->otherwise);
+        if (stmt->kind == IR_IF &&
+            (convert_to_select(optimiser, &out, stmt) || convert_to_stores(optimiser, &out, stmt, otherwise_start)))
+            continue;
+        PUSH(optimiser->arena, out, stmt);
+    }
+    return out;
+}
+
+void convert_branches(Optimiser *optimiser) {
+    if (optimiser->variant == VARIANT_FAST && !(optimiser->skipped & PASS_SELECTS)) find_taint(optimiser);
+    optimiser->function->body = convert_block(optimiser, optimiser->function->body);
+}
+
+/* ---- Selects that depend on dice ---- */
+
+static void make_eager(const Taint *taint, Expr *expr) {
+    for (int i = 0; i < expr->count; i++) make_eager(taint, expr->operands[i]);
+    bool is_lazy = expr->kind == IR_AND || expr->kind == IR_OR || expr->kind == IR_SELECT;
+    if (!is_lazy || !is_scalar(expr->type) || !is_random(taint, expr->operands[0])) return;
+    for (int i = 1; i < expr->count; i++) {
+        Expr *operand = expr->operands[i];
+        if (expr_size(operand) > LARGEST_EAGER_OPERAND || !can_speculate(taint->optimiser, operand)) return;
+    }
+    expr->is_eager = true;
+}
+
+void make_selects_eager(Optimiser *optimiser) {
+    Taint taint = find_taint(optimiser);
+    FOR_EACH(stmt, optimiser->function->statements) {
+        if (is_check(*stmt)) continue;
+        FOR_EACH(operand, (*stmt)->operands) make_eager(&taint, *operand);
+    }
+}

@@ -1,0 +1,66 @@
+/* steps.c: counts steps in few places, and in advance.
+ *
+ * Fast code may count too many, since that only sends a very long call to plain code. So a stretch that takes few
+ * steps at most counts none, and that most is charged to whatever runs it: a lap, a caller or the public function. */
+#include "compiler/optimise/passes.h"
+
+/* The most that a lap or a call is overcharged, which leaves ten thousand of them under the usual limit. */
+enum { MOST_UNCOUNTED = 1000 };
+
+static int64_t gather_block(Optimiser *optimiser, Block *block);
+
+static void charge_at_start(Arena *arena, Block *block, Span span, int64_t steps) {
+    if (steps == 0) return;
+    /* The test of a `while` stays first, where it reads as one. */
+    const Stmt *first = block->count > 0 ? block->items[0] : NULL;
+    int tests = first && first->kind == IR_IF && first->body.count == 1 && first->body.items[0]->kind == IR_BREAK &&
+                first->otherwise.count == 0;
+    Block charged = {0};
+    block_append(arena, &charged, (Block){block->items, tests, 0});
+    code_add(arena, &charged, CODE_STEP, span, NULL, code_int(arena, steps));
+    for (int i = tests; i < block->count; i++) PUSH(arena, charged, block->items[i]);
+    *block = charged;
+}
+
+/* A `for` that takes one step a lap, and runs to its end, can pay before it starts. */
+static bool charge_before(Optimiser *optimiser, Block *out, Stmt *loop, int64_t lap_steps) {
+    Arena *arena = optimiser->arena;
+    if (lap_steps != 1 || !is_value(loop->operands.items[0], 1)) return false;
+    if (block_has(loop->body, IR_BREAK) || block_has(loop->body, IR_RETURN)) return false;
+    Expr **last = &loop->operands.items[1];
+    *last = code_keep(arena, optimiser->function, out, "last", loop->span, *last);
+    Expr *laps = code_expr(arena, IR_MAX, &type_int, copy_expr(arena, *last), code_int(arena, 0), NULL);
+    code_add(arena, out, CODE_STEP, loop->span, NULL, laps);
+    return true;
+}
+
+/* Gives the most steps that the statement leaves uncounted. */
+static int64_t gather_stmt(Optimiser *optimiser, Block *out, Stmt *stmt) {
+    int64_t inner = greatest(gather_block(optimiser, &stmt->body), gather_block(optimiser, &stmt->otherwise));
+    if (stmt->kind == CODE_STEP && stmt->operands.items[0]->range.high <= MOST_UNCOUNTED)
+        return stmt->operands.items[0]->range.high;
+    if (stmt->kind == IR_CALL) inner = stmt->callee->flat_steps;
+    if (stmt->kind == IR_FOR && inner * stmt->most_laps <= MOST_UNCOUNTED) {
+        inner *= stmt->most_laps;
+    } else if (stmt->kind == IR_FOR || stmt->kind == CODE_LOOP) {
+        if (stmt->kind != IR_FOR || !charge_before(optimiser, out, stmt, inner))
+            charge_at_start(optimiser->arena, &stmt->body, stmt->span, inner);
+        inner = 0;
+    }
+    PUSH(optimiser->arena, *out, stmt);
+    return inner;
+}
+
+static int64_t gather_block(Optimiser *optimiser, Block *block) {
+    Block out = {0};
+    int64_t uncounted = 0;
+    FOR_EACH(stmt, *block) uncounted += gather_stmt(optimiser, &out, *stmt);
+    *block = out;
+    if (uncounted <= MOST_UNCOUNTED) return uncounted;
+    charge_at_start(optimiser->arena, block, block->items[0]->span, uncounted);
+    return 0;
+}
+
+void gather_steps(Optimiser *optimiser) {
+    optimiser->function->flat_steps = gather_block(optimiser, &optimiser->function->body);
+}

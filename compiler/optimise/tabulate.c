@@ -1,0 +1,211 @@
+/* tabulate.c: replaces an expression of a few small whole numbers by an array of its values. Most often that is a
+ * table, which is then indexed and not searched, along with any arithmetic on what it gives. */
+#include "compiler/optimise/passes.h"
+
+enum {
+    MOST_KEYS = 4,
+    LARGEST_FORMULA = 1024,  /* Items in the array, for arithmetic alone. */
+    LARGEST_TABLE = 4096,    /* For a table. */
+    LARGEST_DENSE = 1 << 18, /* For a long table, with no more than two items a row. */
+    WORK_OF_LOOKUP = 4,      /* Roughly, in cycles, as all work here is. */
+    WORK_OF_KEY = 2,
+    WORK_OF_SEARCH = 16,
+};
+
+/* An expression, seen as a function of its keys. */
+typedef struct {
+    Binding keys[MOST_KEYS];
+    int key_count;
+    int work;
+    const IrTable *table;
+} Shape;
+
+static int64_t width(Range range) { return range.high - range.low + 1; }
+
+static bool add_key(Shape *shape, const Expr *expr) {
+    if (!is_scalar(expr->type) || is_wide(expr->type)) return false;
+    for (int i = 0; i < shape->key_count; i++) {
+        const Expr *key = shape->keys[i].expr;
+        if (same_expr(key, expr)) return key->range.low == expr->range.low && key->range.high == expr->range.high;
+    }
+    if (shape->key_count == MOST_KEYS) return false;
+    shape->keys[shape->key_count++].expr = expr;
+    return true;
+}
+
+static bool is_part_of_constant(const Expr *expr) {
+    while (expr->kind == IR_FIELD || expr->kind == IR_ITEM) expr = expr->operands[0];
+    return is_constant(expr);
+}
+
+/* The work of an operation that `constant_evaluate` can do, given its operands; else -1. */
+static int work_of(const Expr *expr) {
+    switch (expr->kind) {
+    case IR_CONSTANT: return 0;
+    case IR_FIELD: return is_part_of_constant(expr) ? 0 : -1;
+    case IR_ITEM:
+    case IR_HAS:
+    case IR_PRESENT: return is_part_of_constant(expr->operands[0]) ? WORK_OF_LOOKUP : -1;
+    case IR_ROW: return WORK_OF_SEARCH;
+    case IR_QUOTIENT:
+    case IR_ROUND:
+    case IR_MOD: return is_constant(expr->operands[1]) ? 4 : WORK_OF_SEARCH;
+    case IR_CONVERT: return is_scalar(expr->type) ? 0 : -1;
+    case IR_ADD:
+    case IR_SUBTRACT:
+    case IR_MULTIPLY:
+    case IR_NEGATE:
+    case IR_ABS:
+    case IR_MIN:
+    case IR_MAX:
+    case IR_EQUAL:
+    case IR_NOT_EQUAL:
+    case IR_LESS:
+    case IR_LESS_EQUAL:
+    case IR_GREATER:
+    case IR_GREATER_EQUAL:
+    case IR_NOT:
+    case IR_AND:
+    case IR_OR:
+    case IR_SELECT: return is_scalar(expr->operands[expr->count - 1]->type) ? 1 : -1;
+    default: return -1;
+    }
+}
+
+/* Keys are evaluated whatever the expression does with them, so one that it may skip must be a plain read. */
+static bool find_shape(Shape *shape, const Expr *expr, bool may_be_skipped) {
+    int work = work_of(expr);
+    if (work < 0) return !may_be_skipped && add_key(shape, expr);
+    shape->work += work;
+    if (expr->kind == IR_ROW) shape->table = expr->table;
+    bool is_lazy = (expr->kind == IR_AND || expr->kind == IR_OR || expr->kind == IR_SELECT) && !expr->is_eager;
+    for (int i = 0; i < expr->count; i++) {
+        const Expr *operand = expr->operands[i];
+        bool is_skipped = may_be_skipped || (is_lazy && i > 0), is_known = false;
+        for (int k = 0; k < shape->key_count; k++) is_known = is_known || same_expr(shape->keys[k].expr, operand);
+        if (is_known && is_skipped) continue;
+        bool is_key = expr->kind == IR_ROW && !is_constant(operand);
+        if (is_key ? is_skipped || !add_key(shape, operand) : !find_shape(shape, operand, is_skipped)) return false;
+    }
+    return true;
+}
+
+/* The items of the array, or 0 if it would not pay. */
+static int64_t array_size(const Shape *shape) {
+    int64_t limit = LARGEST_FORMULA, size = 1;
+    if (shape->table) limit = greatest(LARGEST_TABLE, least(2 * (int64_t)shape->table->row_type->count, LARGEST_DENSE));
+    for (int i = 0; i < shape->key_count && size <= limit; i++) size *= width(shape->keys[i].expr->range);
+    return shape->key_count > 0 && size <= limit && shape->work > WORK_OF_LOOKUP + WORK_OF_KEY * shape->key_count ? size
+                                                                                                                  : 0;
+}
+
+/* The same values in the same shape are the same array. */
+static const Lookup *work_out(Optimiser *optimiser, const Expr *expr, Shape *shape, int64_t size) {
+    Arena *arena = optimiser->arena;
+    int32_t *contents = NEW_ARRAY(arena, int32_t, MOST_KEYS + size);
+    Lookup lookup = {shape->table ? shape->table->name : "formula", contents + MOST_KEYS, contents, RANGE_EMPTY};
+    for (int i = 0; i < shape->key_count; i++) contents[i] = (int32_t)width(shape->keys[i].expr->range);
+    for (int64_t item = 0; item < size; item++) {
+        int64_t rest = item, value = 0;
+        for (int i = shape->key_count - 1; i >= 0; rest /= contents[i--])
+            shape->keys[i].value = shape->keys[i].expr->range.low + rest % contents[i];
+        if (!constant_evaluate(expr, (Bindings){shape->keys, shape->key_count}, &value)) return NULL;
+        contents[MOST_KEYS + item] = (int32_t)value;
+        lookup.range = range_join(lookup.range, (Range){value, value});
+    }
+    size_t bytes = (size_t)(MOST_KEYS + size) * sizeof *contents;
+    const Lookup *known = map_get_bytes(&optimiser->lookups, contents, bytes);
+    if (!known)
+        map_put_bytes(arena, &optimiser->lookups, contents, bytes, known = arena_copy(arena, &lookup, sizeof lookup));
+    return known;
+}
+
+static Expr *index_from_zero(Arena *arena, const Expr *key) {
+    Expr *index = copy_expr(arena, key);
+    int64_t low = key->range.low;
+    if (low == 0) return index;
+    if (key->type->kind != RULEC_INT) index = code_expr(arena, IR_CONVERT, &type_int, index, NULL, NULL);
+    index->range = key->range;
+    index = code_expr(arena, IR_SUBTRACT, &type_int, index, code_int(arena, low), NULL);
+    index->range = (Range){0, key->range.high - low};
+    return index;
+}
+
+/* ---- Keys with no bounds ---- */
+
+static void find_starts(const IrTable *table, int node, int key, bool *seen, Range *starts) {
+    const int32_t *nodes = table->nodes + node;
+    if (seen[node]) return;
+    seen[node] = true;
+    if (nodes[0] > 1) starts[key] = range_join(starts[key], (Range){(int64_t)nodes[2] - 1, nodes[nodes[0]]});
+    for (int i = 1; key + 1 < table->key_count && i <= nodes[0]; i++)
+        find_starts(table, nodes[nodes[0] + i], key + 1, seen, starts);
+}
+
+/* Beyond the first and last bounds in a table's column all keys are alike, so a wide key can be clamped to them. */
+static void clamp_keys(Optimiser *optimiser, Expr *row) {
+    enum { WIDEST_UNCLAMPED = 256 };
+    Arena *arena = optimiser->arena;
+    const IrTable *table = row->table;
+    Range *starts = map_get_bytes(&optimiser->hulls, (const void *)&row->table, sizeof(void *));
+    if (!starts) {
+        starts = NEW_ARRAY(arena, Range, table->key_count);
+        for (int i = 0; i < table->key_count; i++) starts[i] = RANGE_EMPTY;
+        find_starts(table, 0, 0, NEW_ARRAY(arena, bool, table->node_size), starts);
+        map_put_bytes(arena, &optimiser->hulls, (const void *)&row->table, sizeof(void *), starts);
+    }
+    for (int i = 0; i < row->count; i++) {
+        Expr *key = row->operands[i];
+        Range range = range_meet(starts[i], key->range);
+        if (key->type->kind != RULEC_INT || range_is_empty(range) || width(range) > LARGEST_TABLE) continue;
+        if (width(key->range) <= greatest(WIDEST_UNCLAMPED, 2 * width(range))) continue;
+        Expr *raised = code_expr(arena, IR_MAX, &type_int, key, code_int(arena, range.low), NULL);
+        raised->range = (Range){range.low, key->range.high};
+        row->operands[i] = code_expr(arena, IR_MIN, &type_int, raised, code_int(arena, range.high), NULL);
+        row->operands[i]->range = range;
+    }
+}
+
+static void clamp_all_keys(Optimiser *optimiser, Expr *expr) {
+    for (int i = 0; i < expr->count; i++) clamp_all_keys(optimiser, expr->operands[i]);
+    if (expr->kind == IR_ROW && expr->count > 0) clamp_keys(optimiser, expr);
+}
+
+/* ---- The pass ---- */
+
+static void tabulate_operands(Optimiser *optimiser, Expr *expr);
+
+static Expr *tabulate_expr(Optimiser *optimiser, Expr *expr) {
+    Shape shape = {0};
+    bool is_candidate = is_scalar(expr->type) && !is_wide(expr->type) && find_shape(&shape, expr, false);
+    int64_t size = is_candidate ? array_size(&shape) : 0;
+    const Lookup *lookup = size > 0 ? work_out(optimiser, expr, &shape, size) : NULL;
+    if (lookup) {
+        Expr *item = code_expr_of(optimiser->arena, CODE_LOOKUP, expr->type, expr->span, shape.key_count);
+        for (int i = 0; i < shape.key_count; i++)
+            item->operands[i] = index_from_zero(optimiser->arena, shape.keys[i].expr);
+        item->lookup = lookup;
+        item->range = expr->range;
+        expr = item;
+    }
+    tabulate_operands(optimiser, expr);
+    return expr;
+}
+
+static void tabulate_operands(Optimiser *optimiser, Expr *expr) {
+    for (int i = 0; i < expr->count; i++) expr->operands[i] = tabulate_expr(optimiser, expr->operands[i]);
+}
+
+void tabulate_expressions(Optimiser *optimiser) {
+    FOR_EACH(each, optimiser->function->statements) {
+        const Stmt *stmt = *each;
+        FOR_EACH(operand, stmt->operands) {
+            clamp_all_keys(optimiser, *operand);
+            if (stmt->kind == CODE_TRY) {
+                tabulate_operands(optimiser, *operand);
+            } else {
+                *operand = tabulate_expr(optimiser, *operand);
+            }
+        }
+    }
+}
