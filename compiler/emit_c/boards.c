@@ -1,0 +1,159 @@
+/* boards.c: the statements that list hexes, read boards and search them. */
+#include "compiler/emit_c/body.h"
+
+#define FORMAT(...) TEXT(body->emitter, __VA_ARGS__)
+
+void write_hex_list(Body *body, const Stmt *stmt) {
+    static const char *const names[] = {"neighbours", "line", "ring", "within", "board_hexes"};
+    Buffer arguments = {.arena = body->emitter->arena};
+    buffer_printf(&arguments, "%s, %s, ", context_of(body), place_of(body, stmt->span));
+    if (stmt->kind == IR_WITHIN || stmt->kind == IR_BOARD_HEXES)
+        buffer_printf(&arguments, "%s, ", layout_name(body->emitter));
+    FOR_EACH(operand, stmt->operands) {
+        buffer_printf(&arguments, "%s, ",
+                      stmt->kind == IR_BOARD_HEXES ? c_address(body, *operand) : c_value(body, *operand));
+    }
+    /* Fast code counts its steps elsewhere, and these functions need only keep one list within the limit. */
+    if (body->variant == VARIANT_FAST && stmt->kind != IR_NEIGHBOURS) write_line(body->out, "context->steps = 0;");
+    write_attempt(body, "rulec_%s(%s%s)", names[stmt->kind - IR_NEIGHBOURS], buffer_text(&arguments),
+                  c_address(body, stmt->place));
+}
+
+/* ---- Cells ---- */
+
+/* A flood and a wave share their state, and their ways of ending. */
+static bool is_quick(const Stmt *search) { return search->method != METHOD_SEARCH; }
+
+static const char *method_name(const Stmt *search) {
+    static const char *const names[] = {"search", "wave", "flood"};
+    return names[search->method];
+}
+
+/* The address of the cell that fast code reads, which is NULL off the board. */
+static const char *find_cell(Body *body, const Expr *read) {
+    if (read->kind == CODE_ENTERED && is_quick(body->search_stmt))
+        return FORMAT("rulec_board_cell(&%s.board, rulec_flood_cell(&%s))", body->search, body->search);
+    if (read->kind == CODE_ENTERED) return FORMAT("rulec_board_cell(&%s.board, %s.cell)", body->search, body->search);
+    const char *board = c_address(body, read->operands[0]), *hex = c_value(body, read->operands[1]);
+    return FORMAT("rulec_board_at(%s, NULL, %s, %s, %s)", fault_of(body), layout_name(body->emitter), board, hex);
+}
+
+static void write_quick_cell(Body *body, const Stmt *stmt) {
+    const Expr *read = stmt->operands.items[0];
+    const char *cell = new_local(body, "found"), *type = c_type(body->emitter, read->type);
+    write_line(body->out, "const %s *%s = %s;", type, cell, find_cell(body, read));
+    const char *valid = c_validity(body->emitter, read->type, FORMAT("*%s", cell));
+    if (read->kind != CODE_ENTERED) write_attempt(body, "%s", cell);
+    if (valid) write_attempt(body, "(%s)", valid);
+    write_assignment(body, stmt->place, FORMAT("*%s", cell));
+}
+
+void write_board_read(Body *body, const Stmt *stmt) {
+    Emitter *emitter = body->emitter;
+    const Expr *read = stmt->operands.items[0];
+    if (read->kind != IR_EDGE_AT && body->variant == VARIANT_FAST) {
+        write_quick_cell(body, stmt);
+        return;
+    }
+    const char *at = place_of(body, read->span), *board = c_address(body, read->operands[0]);
+    const char *hex = c_value(body, read->operands[1]), *item = c_description(emitter, read->operands[0]->type->item);
+    const char *place = address_of(emitter, c_loose(body, stmt->place));
+    if (read->kind == IR_BOARD_AT) {
+        write_attempt(body, "rulec_admit_cell(%s, %s, %s, %s, %s, %s, %s)", context_of(body), at, layout_name(emitter),
+                      board, hex, item, place);
+        return;
+    }
+    const char *other = c_value(body, read->operands[2]);
+    write_attempt(body, "rulec_admit_edge(%s, %s, %s, %s, %s, %s, %s, %s)", context_of(body), at, board, hex, other,
+                  item, c_description(emitter, read->type), place);
+}
+
+/* ---- Searches ---- */
+
+static void write_start(Body *body, const Stmt *stmt) {
+    Expr *const *operands = stmt->operands.items;
+    const char *at = place_of(body, stmt->span), *board = c_address(body, operands[0]),
+               *start = c_value(body, operands[1]);
+    const char *goal = stmt->kind == IR_REACH ? "NULL" : c_address(body, operands[2]);
+    const char *budget = stmt->kind == IR_REACH ? c_value(body, operands[2]) : "0";
+    if (!is_quick(stmt) && (stmt->kind != IR_REACH || is_scalar(operands[2]->type)))
+        budget = FORMAT("rulec_whole(%s)", budget);
+    const char *wants_path = stmt->method != METHOD_WAVE ? "" : stmt->kind == IR_PATH ? ", true" : ", false";
+    write_line(body->out, "rulec_%s %s;", is_quick(stmt) ? "flood" : "search", body->search);
+    write_attempt(body, "rulec_%s_start(&%s, %s, %s, %s, %s, %s, %s, %s%s)", method_name(stmt), body->search,
+                  context_of(body), at, layout_name(body->emitter), board, start, goal, budget, wants_path);
+}
+
+static void write_end(Body *body, const Stmt *stmt) {
+    const char *search = body->search, *place = c_object(body, stmt->place);
+    const char *present = member_of(body->emitter, place, "present"), *value = member_of(body->emitter, place, "value");
+    if (stmt->kind != IR_PATH_COST && !stmt->counts_only) {
+        const char *kind = stmt->kind == IR_REACH && is_quick(stmt) ? "flood" : method_name(stmt);
+        write_attempt(body, "rulec_%s_%s(&%s, %s)", kind, stmt->kind == IR_PATH ? "path" : "reach", search,
+                      address_of(body->emitter, place));
+    } else if (is_quick(stmt)) {
+        write_attempt(body, "rulec_flood_end(&%s)", search);
+        if (stmt->counts_only) write_line(body->out, "%s = %s.reached;", place, search);
+        if (!stmt->counts_only) write_line(body->out, "%s = %s.cost >= 0;", present, search);
+        if (!stmt->counts_only) write_line(body->out, "%s = %s.cost;", value, search);
+    } else if (stmt->counts_only) {
+        write_line(body->out, "%s = rulec_search_count(&%s);", place, search);
+    } else if (stmt->place->type->item->kind == RULEC_INT) {
+        write_attempt(body, "rulec_search_int_cost(&%s, &%s, &%s)", search, present, value);
+    } else {
+        write_line(body->out, "%s = rulec_search_cost(&%s, &%s);", present, search, value);
+    }
+}
+
+static void write_step_hex(Body *body, const Stmt *stmt, const Variable *hex, const char *member) {
+    if (hex->reads == 0) return;
+    const char *value = FORMAT("%s.%s", body->search, member);
+    if (is_quick(stmt)) value = FORMAT("rulec_%s(&%s)", hex == stmt->to ? "flood_hex" : "wave_from", body->search);
+    write_assignment(body, code_read(body->emitter->arena, (Variable *)hex), value);
+}
+
+static bool may_count_steps(const Stmt *stmt) {
+    return block_has(stmt->body, CODE_STEP) || block_has(stmt->body, IR_CALL);
+}
+
+/* A cost is not traced, and its steps are forgotten. */
+void write_search(Body *body, const Stmt *stmt) {
+    const char *outer = body->search, *kind = method_name(stmt);
+    const Stmt *outer_stmt = body->search_stmt;
+    bool is_plain = body->variant == VARIANT_PLAIN, saves_steps = is_plain || may_count_steps(stmt);
+    const char *counter = is_plain ? "context->steps" : "run->steps_left";
+    const char *steps = saves_steps ? new_local(body, "steps") : NULL,
+               *trace = is_plain ? new_local(body, "listener") : NULL;
+    body->search = new_local(body, kind);
+    body->search_stmt = stmt;
+
+    write_start(body, stmt);
+    if (saves_steps && !is_plain) run_of(body);
+    if (saves_steps) write_line(body->out, "%sint64_t %s = %s;", is_plain ? "u" : "", steps, counter);
+    if (is_plain) write_line(body->out, "rulec_listener *%s = context->trace;", trace);
+    if (is_plain) write_line(body->out, "context->trace = NULL;");
+    write_open(body->out, "while (rulec_%s_next(&%s))", kind, body->search);
+    write_step_hex(body, stmt, stmt->variable, "from");
+    write_step_hex(body, stmt, stmt->to, "to");
+    write_block(body, stmt->body);
+    if (saves_steps) write_line(body->out, "%s = %s;", counter, steps);
+    write_close(body->out, "}");
+    if (is_plain) write_line(body->out, "context->trace = %s;", trace);
+    write_end(body, stmt);
+
+    body->search = outer;
+    body->search_stmt = outer_stmt;
+}
+
+void write_offer(Body *body, const Stmt *stmt) {
+    const Expr *cost = stmt->operands.items[0];
+    const char *name = new_local(body, "step_cost"), *type = c_type(body->emitter, cost->type);
+    write_line(body->out, "%s %s = %s;", type, name, c_value(body, cost));
+    if (is_quick(body->search_stmt)) {
+        write_line(body->out, "if (%s.present) rulec_%s_offer(&%s, %s.value);", name, method_name(body->search_stmt),
+                   body->search, name);
+        return;
+    }
+    const char *value = FORMAT(cost->type->item->kind == RULEC_INT ? "rulec_whole(%s.value)" : "%s.value", name);
+    write_line(body->out, "if (%s.present && !rulec_search_offer(&%s, %s)) return false;", name, body->search, value);
+}

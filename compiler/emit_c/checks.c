@@ -1,0 +1,88 @@
+/* checks.c: operations that may fault. Plain code calls just what the evaluator calls, so the words are the same. */
+#include "compiler/emit_c/body.h"
+
+static const char *operation_name(int kind) {
+    switch (kind) {
+    case IR_ADD: return "add";
+    case IR_SUBTRACT: return "subtract";
+    case IR_MULTIPLY: return "multiply";
+    case IR_DIVIDE: return "divide";
+    case IR_MOD: return "mod";
+    case IR_NEGATE: return "negate";
+    case IR_ABS: return "abs";
+    case IR_POWER: return "power";
+    case IR_QUOTIENT: return "quotient";
+    case IR_ROUND: return "round";
+    case IR_CELL: return "cell";
+    case IR_COLUMN_OF: return "column_of";
+    case IR_ROW_OF: return "row_of";
+    case IR_DISTANCE: return "distance";
+    case IR_STEP: return "step";
+    default: return "direction";
+    }
+}
+
+/* The operands, the rounding if there is one, and where the result goes. */
+static const char *arguments_of(Body *body, const Stmt *stmt, const char *(*spell)(Body *, const Expr *)) {
+    const Expr *operation = stmt->operands.items[0];
+    Buffer text = {.arena = body->emitter->arena};
+    for (int i = 0; i < operation->count; i++) buffer_printf(&text, "%s, ", spell(body, operation->operands[i]));
+    if (operation->kind == IR_QUOTIENT || operation->kind == IR_ROUND)
+        buffer_printf(&text, "%s, ", rounding_name(operation->rounding));
+    buffer_add(&text, address_of(body->emitter, c_loose(body, stmt->place)));
+    return buffer_text(&text);
+}
+
+/* The name of a function of fast.h that does it, or NULL. */
+static const char *quick_form(Body *body, const Stmt *stmt) {
+    const Expr *operation = stmt->operands.items[0];
+    int kind = operation->kind;
+    bool is_basic = kind == IR_ADD || kind == IR_SUBTRACT || kind == IR_MULTIPLY || kind == IR_DIVIDE;
+    if (is_basic && is_scalar(operation->type)) return TEXT(body->emitter, "rulec_try_%s", operation_name(kind));
+    if (is_basic && is_loose(body, stmt->place)) return TEXT(body->emitter, "rulec_ratio_%s", operation_name(kind));
+    bool rounds_number = kind == IR_ROUND && is_scalar(operation->type) && !is_scalar(operation->operands[0]->type);
+    if (!rounds_number || operation->operands[1]->range.low <= 0) return NULL;
+    return is_wide(operation->type) ? "rulec_ratio_round_wide" : "rulec_ratio_round_int";
+}
+
+static const char *checked_form(Body *body, const Expr *operation) {
+    const char *name = operation_name(operation->kind);
+    const Type *first = operation->operands[0]->type;
+    if (first->kind == RULEC_HEX || operation->kind == IR_CELL) return TEXT(body->emitter, "rulec_%s", name);
+    if (first->kind != RULEC_NUMBER) return TEXT(body->emitter, "rulec_int_%s", name);
+    const char *suffix = operation->type->kind == RULEC_NUMBER ? "" : is_wide(operation->type) ? "_wide" : "_int";
+    return TEXT(body->emitter, "rulec_number_%s%s", name, suffix);
+}
+
+void write_try(Body *body, const Stmt *stmt) {
+    const Expr *operation = stmt->operands.items[0];
+    int kind = operation->kind;
+    if (kind == IR_BOARD_AT || kind == IR_EDGE_AT || kind == CODE_ENTERED) {
+        write_board_read(body, stmt);
+        return;
+    }
+    const char *quick = body->variant == VARIANT_FAST ? quick_form(body, stmt) : NULL;
+    if (quick) {
+        write_attempt(body, "%s(%s)", quick, arguments_of(body, stmt, c_loose));
+        return;
+    }
+    bool needs_layout = kind == IR_CELL || kind == IR_COLUMN_OF || kind == IR_ROW_OF || kind == IR_DIRECTION;
+    const char *at = place_of(body, operation->span), *arguments = arguments_of(body, stmt, c_value);
+    write_attempt(body, "%s(%s, %s, %s%s%s)", checked_form(body, operation), fault_of(body), at,
+                  needs_layout ? layout_name(body->emitter) : "", needs_layout ? ", " : "", arguments);
+}
+
+void write_report(Body *body, const Stmt *stmt) {
+    Emitter *emitter = body->emitter;
+    const IrExpr *failed = stmt->failed;
+    const char *at = place_of(body, failed->span), *value = c_value(body, stmt->operands.items[0]);
+    if (failed->kind == IR_ITEM) {
+        write_line(body->out, "rulec_fault_index(%s, %s, %s, %s);", fault_of(body), at, value,
+                   c_value(body, stmt->operands.items[1]));
+    } else {
+        write_line(body->out, "rulec_fault_bounds(%s, %s, %s, %s, %s, %s);", fault_of(body), at,
+                   c_text(emitter, failed->name), value, scalar_literal(emitter, &type_int, failed->type->low),
+                   scalar_literal(emitter, &type_int, failed->type->high));
+    }
+    write_line(body->out, "return false;");
+}

@@ -1,0 +1,198 @@
+/* emit_c.c: optimises the program, and puts the sections that the other files write into the files of a library. */
+#include "compiler/emit_c/emit_c.h"
+#include "compiler/emit_c/emitter.h"
+
+/* Names that the generated files use as they are. They are taken before any of the designer's. */
+static void claim_own_names(Emitter *emitter) {
+    static const char *const macros[] = {"API", "HASH", "SHARED_BUILD"}, *const hidden[] = {"odds_types",
+                                                                                            "odds_constants"};
+    Identifiers *identifiers = &emitter->identifiers;
+    claim_symbol(emitter, "ruleset");
+    claim_symbol(emitter, "odds");
+    claim_global(identifiers, "entries");
+    claim_global(identifiers, "places");
+    for (int i = 0; i < COUNT_OF(macros); i++)
+        claim_global(identifiers, TEXT(emitter, "%s_%s", emitter->capitals, macros[i]));
+    for (int i = 0; i < COUNT_OF(hidden); i++)
+        claim_global(identifiers, TEXT(emitter, "%s_%s", emitter->prefix, hidden[i]));
+}
+
+static Emitter emitter_new(Workspace *workspace, const IrProgram *program) {
+    Emitter emitter = {.workspace = workspace, .arena = workspace->arena, .program = program};
+    emitter.identifiers = identifiers_new(emitter.arena, program->name);
+    emitter.prefix = emitter.identifiers.prefix;
+    emitter.capitals = upper_case(emitter.arena, emitter.prefix);
+    emitter.header_types = emitter.private_types = emitter.forward = emitter.constants = emitter.descriptions =
+        emitter.places = emitter.helpers = writer_new(&emitter);
+    emitter.places.depth = 1;
+    return emitter;
+}
+
+static void write_variant(Emitter *emitter, Writer *out, Variant variant, unsigned skipped_passes) {
+    int count = emitter->program->functions.count;
+    const Function *functions = optimise(emitter->workspace, emitter->program, variant, skipped_passes);
+    CFunction *c = emitter->functions[variant] = NEW_ARRAY(emitter->arena, CFunction, count);
+    for (int i = 0; i < count; i++) {
+        c[i].function = &functions[i];
+        c[i].name = claim_private(emitter, variant == VARIANT_FAST ? "fast" : "plain", functions[i].source->name);
+    }
+    for (int i = 0; i < count; i++) write_function(emitter, out, variant, i);
+}
+
+/* ---- Files ---- */
+
+static Writer start_file(Emitter *emitter, const char *suffix, const char *what) {
+    Writer out = writer_new(emitter);
+    write_comment(&out, TEXT(emitter, "%s%s: %s\nWritten by rulec: change the rules, and not this file.",
+                             emitter->prefix, suffix, what));
+    return out;
+}
+
+static void add_file(Emitter *emitter, EmittedC *emitted, const char *suffix, const Writer *out) {
+    PUSH(emitter->arena, emitted->files,
+         (File){TEXT(emitter, "%s%s", emitter->prefix, suffix), buffer_text(&out->text), out->text.length});
+}
+
+static void write_section(Writer *out, const char *title, const Writer *section) {
+    if (section->text.length == 0) return;
+    write_gap(out);
+    write_line(out, "/* ---- %s ---- */", title);
+    if (section->text.text[0] != '\n') write_gap(out);
+    write_all(out, section);
+}
+
+/* The solver's program is in a file of its own, which a game that has no use for it never links. It shares these. */
+static Writer share_with_solver(Emitter *emitter, const OddsProgram *odds) {
+    Writer out = writer_new(emitter);
+    if (!odds) return out;
+    write_open(&out, "RULEC_HIDDEN const rulec_type *const %s_odds_types[] =", emitter->prefix);
+    for (int i = 0; i < odds->type_count; i++) write_line(&out, "%s,", c_description(emitter, odds->tables.types[i]));
+    write_line(&out, "NULL,");
+    write_close(&out, "};");
+    write_open(&out, "RULEC_HIDDEN const void *const %s_odds_constants[] =", emitter->prefix);
+    for (int i = 0; i < odds->constant_count; i++)
+        write_line(&out, "&%s,", constant_object(emitter, odds->constant_types[i], odds->tables.constants[i], NULL));
+    write_line(&out, "NULL,");
+    write_close(&out, "};");
+    return out;
+}
+
+static Writer data_file(Emitter *emitter, const OddsProgram *odds) {
+    Writer shared = share_with_solver(emitter, odds);
+    finish_descriptions(emitter);
+    Writer out =
+        start_file(emitter, "_data.inc", "tables, rosters and other constants, and the descriptions of types.");
+    Writer places = writer_new(emitter);
+    if (emitter->place_count > 0) {
+        write_open(&places, "static const rulec_place places[] =");
+        write_all(&places, &emitter->places);
+        write_close(&places, "};");
+    }
+    write_section(&out, "Private types", &emitter->private_types);
+    write_section(&out, "Constants", &emitter->constants);
+    write_section(&out, "The types that are described", &emitter->forward);
+    write_section(&out, "Their descriptions", &emitter->descriptions);
+    write_section(&out, "Places in the rules", &places);
+    write_section(&out, "For exact odds", &shared);
+    write_section(&out, "Checking, comparing and changing values", &emitter->helpers);
+    return out;
+}
+
+static Writer source_file(Emitter *emitter, const Writer *fast, const Writer *entries) {
+    const char *prefix = emitter->prefix;
+    Writer out = start_file(
+        emitter, ".c",
+        TEXT(emitter,
+             "the rules, optimised, and the functions of %s.h.\n\n"
+             "A `fast_` function runs when the caller has no callbacks. It returns false at any sign of a fault, "
+             "and the call is then made again, with the same dice, by the `plain_` function in %s_plain.inc, which "
+             "says what is wrong. A check that is missing here was proved needless. Numbered comments quote the "
+             "rules.\n",
+             prefix, prefix));
+    write_directive(&out, "#include \"%s.h\"\n#include \"runtime/core/fast.h\"\n", prefix);
+    write_comment(&out, "GCC guesses at these, without the proofs that rulec has.");
+    write_directive(&out, "#if defined(__GNUC__) && !defined(__clang__)");
+    static const char *const guesses[] = {"array-bounds", "maybe-uninitialized", "stringop-overflow"};
+    for (int i = 0; i < COUNT_OF(guesses); i++)
+        write_directive(&out, "#pragma GCC diagnostic ignored \"-W%s\"", guesses[i]);
+    write_directive(&out, "#endif\n\n#include \"%s_data.inc\"\n#include \"%s_plain.inc\"", prefix, prefix);
+    write_section(&out, "The rules", fast);
+    write_section(&out, "The public functions", entries);
+    return out;
+}
+
+static Writer odds_file(Emitter *emitter, const OddsProgram *odds) {
+    const char *prefix = emitter->prefix;
+    Writer out = start_file(emitter, "_odds.c", "the rules, in the compact form that the solver of exact odds runs.");
+    write_directive(&out, "#include \"%s.h\"\n#include \"runtime/rulec_odds.h\"\n", prefix);
+    write_line(&out, "extern const rulec_type *const %s_odds_types[];", prefix);
+    write_line(&out, "extern const void *const %s_odds_constants[];", prefix);
+    write_gap(&out);
+    write_open(&out, "static const int32_t code[] =");
+    write_ints(&out, odds->tables.code, odds->code_count);
+    write_close(&out, "};");
+
+    /* A long text is an array of its own, which belongs in this file too. */
+    Writer texts = writer_new(emitter), data = emitter->constants;
+    emitter->constants = writer_new(emitter);
+    write_open(&texts, "static const char *const texts[] =");
+    for (int i = 0; i < odds->text_count; i++) write_line(&texts, "%s,", c_text(emitter, odds->tables.texts[i]));
+    write_line(&texts, "NULL,");
+    write_close(&texts, "};");
+    write_gap(&out);
+    write_all(&out, &emitter->constants);
+    write_all(&out, &texts);
+    emitter->constants = data;
+
+    write_gap(&out);
+    write_open(&out, "const rulec_odds_program *%s_odds(void)", prefix);
+    write_line(&out, "static const rulec_odds_program program = {code, %s_odds_types, %s_odds_constants, texts};",
+               prefix, prefix);
+    write_line(&out, "return &program;");
+    write_close(&out, "}");
+    return out;
+}
+
+static Writer main_file(Emitter *emitter, bool has_odds) {
+    const char *prefix = emitter->prefix;
+    Writer out = start_file(emitter, "_main.c", "a program that runs, simulates and gives the odds of the rules.");
+    write_directive(&out, "#include \"%s.h\"\n#include \"runtime/rulec_host.h\"\n", prefix);
+    write_open(&out, "int main(int argc, char **argv)");
+    write_line(&out, "const rulec_host host = {.ruleset = %s_ruleset()%s};", prefix,
+               has_odds ? TEXT(emitter, ", .odds = %s_odds()", prefix) : "");
+    write_line(&out, "return rulec_main(&host, argc, argv);");
+    write_close(&out, "}");
+    return out;
+}
+
+EmittedC emit_c(Workspace *workspace, const IrProgram *program, const EmitOptions *options) {
+    Emitter state = emitter_new(workspace, program), *emitter = &state;
+    claim_own_names(emitter);
+    name_public_functions(emitter);
+    declare_public_types(emitter);
+
+    Writer fast = writer_new(emitter), entries = writer_new(emitter), header = writer_new(emitter);
+    Writer plain =
+        start_file(emitter, "_plain.inc",
+                   "the rules step by step, for a caller with callbacks and for the report of a fault. Define "
+                   "RULEC_NO_TRACE to leave out the trace.");
+    write_variant(emitter, &fast, VARIANT_FAST, options->skipped_passes);
+    write_variant(emitter, &plain, VARIANT_PLAIN, options->skipped_passes);
+    write_entries(emitter, &entries, &plain);
+    write_header(emitter, &header);
+    Writer source = source_file(emitter, &fast, &entries), data = data_file(emitter, options->odds);
+    Writer program_main = main_file(emitter, options->odds != NULL);
+
+    EmittedC emitted = {.prefix = emitter->prefix};
+    add_file(emitter, &emitted, ".h", &header);
+    add_file(emitter, &emitted, ".c", &source);
+    add_file(emitter, &emitted, "_data.inc", &data);
+    add_file(emitter, &emitted, "_plain.inc", &plain);
+    add_file(emitter, &emitted, "_main.c", &program_main);
+    if (options->odds) {
+        Writer odds = odds_file(emitter, options->odds);
+        add_file(emitter, &emitted, "_odds.c", &odds);
+    }
+    FOR_EACH(symbol, emitter->symbols) PUSH(emitter->arena, emitted.symbols, *symbol);
+    return emitted;
+}

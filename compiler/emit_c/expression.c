@@ -1,0 +1,373 @@
+/* expression.c: expressions as C, with no more brackets than C and its warnings ask for.
+ *
+ * Each call that can add to the output is a statement of its own, since C leaves the order of arguments open and the
+ * same rules must give the same bytes. */
+#include "compiler/emit_c/body.h"
+#include <string.h>
+
+#define FORMAT(...) TEXT(body->emitter, __VA_ARGS__)
+
+typedef enum {
+    BINDS_SELECT,
+    BINDS_OR,
+    BINDS_AND,
+    BINDS_COMPARISON,
+    BINDS_SUM,
+    BINDS_PRODUCT,
+    BINDS_UNARY,
+    BINDS_POSTFIX
+} Binding;
+
+typedef struct {
+    const char *text;
+    Binding binds;
+} Code;
+
+static Code emit(Body *body, const Expr *expr);
+
+static Code postfix(const char *text) {
+    return (Code){text, *text == '*' || *text == '-' ? BINDS_UNARY : BINDS_POSTFIX};
+}
+
+static Code exact(Body *body, const Expr *expr) {
+    Code code = emit(body, expr);
+    return is_loose(body, expr) ? postfix(FORMAT("rulec_reduced(%s)", code.text)) : code;
+}
+
+static const char *bracketed(Body *body, Code code, Binding least_binding) {
+    return code.binds < least_binding ? FORMAT("(%s)", code.text) : code.text;
+}
+
+static const char *operand(Body *body, const Expr *expr, Binding least_binding) {
+    return bracketed(body, exact(body, expr), least_binding);
+}
+
+const char *c_value(Body *body, const Expr *expr) { return exact(body, expr).text; }
+const char *c_loose(Body *body, const Expr *expr) { return emit(body, expr).text; }
+const char *c_term(Body *body, const Expr *expr) { return operand(body, expr, BINDS_SUM); }
+
+bool is_loose(const Body *body, const Expr *expr) {
+    if (expr->type->kind != RULEC_NUMBER) return false;
+    if (expr->kind == IR_VARIABLE) return local_of(body, expr->variable)->is_loose;
+    if (expr->kind != IR_MIN && expr->kind != IR_MAX && expr->kind != IR_SELECT) return expr->kind == IR_DIVIDE;
+    return is_loose(body, expr->operands[expr->count - 2]) || is_loose(body, expr->operands[expr->count - 1]);
+}
+
+static const char *operand_list(Body *body, const Expr *expr, const char *(*spell)(Body *, const Expr *)) {
+    Buffer text = {.arena = body->emitter->arena};
+    for (int i = 0; i < expr->count; i++) buffer_printf(&text, "%s%s", i ? ", " : "", spell(body, expr->operands[i]));
+    return buffer_text(&text);
+}
+
+static Code call_of(Body *body, const char *function, const Expr *expr) {
+    return postfix(FORMAT("%s(%s)", function, operand_list(body, expr, c_loose)));
+}
+
+const char *rounding_name(IrRounding rounding) {
+    static const char *const names[] = {"RULEC_FLOOR", "RULEC_CEIL", "RULEC_TRUNC", "RULEC_NEAREST"};
+    return names[rounding];
+}
+
+/* ---- Places ---- */
+
+static bool is_object(const Body *body, const Expr *expr) {
+    switch (expr->kind) {
+    case IR_VARIABLE: return !is_loose(body, expr);
+    case IR_CONSTANT: return !is_scalar(expr->type);
+    case IR_FIELD:
+    case IR_ITEM:
+    case IR_UNWRAP:
+    case IR_MAKE:
+    case IR_SOME: return true;
+    default: return false;
+    }
+}
+
+const char *c_object(Body *body, const Expr *expr) {
+    const char *type = c_type(body->emitter, expr->type), *value = c_value(body, expr);
+    if (is_object(body, expr)) return value;
+    return is_scalar(expr->type) ? FORMAT("(%s){%s}", type, value) : FORMAT("*RULEC_HOLD(%s, %s)", type, value);
+}
+
+const char *c_address(Body *body, const Expr *expr) { return address_of(body->emitter, c_object(body, expr)); }
+
+static const char *c_member(Body *body, const Expr *whole, const char *member) {
+    bool is_rvalue = !is_object(body, whole) && is_small(whole->type);
+    return member_of(body->emitter, is_rvalue ? operand(body, whole, BINDS_POSTFIX) : c_object(body, whole), member);
+}
+
+const char *c_items(Body *body, const Expr *list) {
+    if (list->type->kind != RULEC_LIST) return c_member(body, list, "items");
+    if (list->kind == IR_VARIABLE && list->variable->room > 0) return local_of(body, list->variable)->items;
+    const char *item = c_type(body->emitter, list->type->item);
+    return FORMAT("RULEC_ITEMS(%s, %s)", item, c_object(body, list));
+}
+
+const char *c_count(Body *body, const Expr *list) { return c_member(body, list, "count"); }
+
+/* Rules count a list's items from 1. */
+static const char *index_from_zero(Body *body, const Expr *index) {
+    if (is_constant(index)) return scalar_literal(body->emitter, &type_int, constant_value(index) - 1);
+    if (index->kind == IR_ADD && is_value(index->operands[1], 1)) return c_value(body, index->operands[0]);
+    return FORMAT("%s - 1", c_term(body, index));
+}
+
+static Code emit_item(Body *body, const Expr *expr) {
+    const Expr *whole = expr->operands[0], *index = expr->operands[1];
+    if (is_constant(whole) && index->kind == IR_ROW)
+        constant_object(body->emitter, whole->type, whole->value, FORMAT("%s_results", index->table->name));
+    const char *items = c_items(body, whole);
+    return postfix(
+        FORMAT("%s[%s]", items, type_is_list(whole->type) ? index_from_zero(body, index) : c_value(body, index)));
+}
+
+/* ---- Values ---- */
+
+static Code emit_constant(Body *body, const Expr *expr) {
+    Emitter *emitter = body->emitter;
+    if (is_scalar(expr->type)) {
+        const IrConstant *declared = expr->name ? map_get(&emitter->scalar_constants, expr->name) : NULL;
+        if (declared && declared->type->kind == expr->type->kind &&
+            scalar_at(declared->type, declared->value) == constant_value(expr))
+            return postfix(emitter->constant_names[declared - emitter->program->constants.items]);
+        return postfix(scalar_literal(emitter, expr->type, constant_value(expr)));
+    }
+    if (!is_small(expr->type) && expr->type->kind != RULEC_DICE)
+        return postfix(constant_object(emitter, expr->type, expr->value, expr->name));
+    const char *type = c_type(emitter, expr->type);
+    return postfix(FORMAT("(%s)%s", type, c_initializer(emitter, expr->type, expr->value)));
+}
+
+static Code emit_make(Body *body, const Expr *expr) {
+    const CType *c = define_type(body->emitter, expr->type);
+    if (expr->count == 0) return postfix(FORMAT("(%s){0}", c->name));
+    if (expr->type->kind == RULEC_RECORD) {
+        Buffer fields = {.arena = body->emitter->arena};
+        for (int i = 0; i < expr->count; i++)
+            buffer_printf(&fields, "%s.%s = %s", i ? ", " : "", c->members[i], c_value(body, expr->operands[i]));
+        return postfix(FORMAT("(%s){%s}", c->name, buffer_text(&fields)));
+    }
+    const char *parts = operand_list(body, expr, c_value);
+    if (expr->type->kind == RULEC_BOUNDED) return postfix(FORMAT("(%s){%d, {%s}}", c->name, expr->count, parts));
+    return postfix(FORMAT(expr->type->kind == RULEC_PER ? "(%s){{%s}}" : "(%s){%s}", c->name, parts));
+}
+
+static Code emit_convert(Body *body, const Expr *expr) {
+    const Expr *from = expr->operands[0];
+    if (expr->type->kind == RULEC_NUMBER) return call_of(body, "rulec_whole", expr);
+    const char *type = c_type(body->emitter, expr->type);
+    if (expr->type->kind == RULEC_BOOL) return (Code){FORMAT("%s != 0", c_term(body, from)), BINDS_COMPARISON};
+    return (Code){FORMAT("(%s)%s", type, operand(body, from, BINDS_UNARY)), BINDS_UNARY};
+}
+
+/* ---- Arithmetic ---- */
+
+static Code emit_sum(Body *body, const Expr *expr) {
+    const Expr *a = expr->operands[0], *b = expr->operands[1];
+    bool subtracts = expr->kind == IR_SUBTRACT, widens = is_wide(expr->type) && !is_wide(a->type) && !is_wide(b->type);
+    const char *left = widens ? FORMAT("(int64_t)%s", operand(body, a, BINDS_UNARY)) : operand(body, a, BINDS_SUM);
+    const char *right = operand(body, b, BINDS_PRODUCT);
+    if (is_constant(b) && *right == '-') {
+        subtracts = !subtracts;
+        right++;
+    }
+    return (Code){FORMAT("%s %c %s", left, subtracts ? '-' : '+', right), BINDS_SUM};
+}
+
+static Code emit_product(Body *body, const Expr *expr) {
+    const char *left = operand(body, expr->operands[0], BINDS_PRODUCT),
+               *right = operand(body, expr->operands[1], BINDS_UNARY);
+    return (Code){FORMAT("%s * %s", left, right), BINDS_PRODUCT};
+}
+
+static Code emit_negation(Body *body, const Expr *expr) {
+    const char *cast = is_wide(expr->type) && !is_wide(expr->operands[0]->type) ? "(int64_t)" : "";
+    return (Code){FORMAT("-%s%s", cast, operand(body, expr->operands[0], BINDS_POSTFIX)), BINDS_UNARY};
+}
+
+static bool has_no_signs(const Expr *expr) {
+    return expr->operands[0]->range.low >= 0 && expr->operands[1]->range.low > 0;
+}
+
+static Code emit_quotient(Body *body, const Expr *expr) {
+    static const char *const unsigned_forms[] = {"rulec_divide_down", "rulec_divide_up", "rulec_divide_down",
+                                                 "rulec_divide_nearest"};
+    if (has_no_signs(expr)) return call_of(body, unsigned_forms[expr->rounding], expr);
+    if (expr->rounding == ROUND_FLOOR && expr->operands[1]->range.low > 0)
+        return call_of(body, "rulec_divide_floor", expr);
+    const char *operands = operand_list(body, expr, c_value);
+    return (Code){FORMAT("(int32_t)rulec_quotient(%s, %s)", operands, rounding_name(expr->rounding)), BINDS_UNARY};
+}
+
+static Code emit_round(Body *body, const Expr *expr) {
+    const Expr *step = expr->operands[1];
+    if (!is_constant(step) || is_wide(expr->type)) {
+        const char *operands = operand_list(body, expr, c_value), *cast = is_wide(expr->type) ? "" : "(int32_t)";
+        return (Code){FORMAT("%srulec_multiple(%s, %s)", cast, operands, rounding_name(expr->rounding)), BINDS_UNARY};
+    }
+    const char *quotient = emit_quotient(body, expr).text;
+    return (Code){FORMAT("%s * %s", quotient, c_value(body, step)), BINDS_PRODUCT};
+}
+
+static Code emit_ratio(Body *body, const Expr *expr) {
+    const char *top = c_value(body, expr->operands[0]->operands[0]),
+               *bottom = c_value(body, expr->operands[1]->operands[0]);
+    return postfix(FORMAT("rulec_ratio(%s, %s)", top, bottom));
+}
+
+static Code emit_extreme(Body *body, const Expr *expr) {
+    const char *which = expr->kind == IR_MIN ? "min" : "max";
+    if (expr->type->kind == RULEC_NUMBER) return call_of(body, FORMAT("rulec_number_%s", which), expr);
+    return call_of(body, FORMAT("rulec_%s%s", which, is_wide(expr->type) ? "_wide" : ""), expr);
+}
+
+/* ---- Conditions ---- */
+
+static Code emit_comparison(Body *body, const Expr *expr) {
+    static const char *const signs[] = {"==", "!=", "<", "<=", ">", ">="};
+    const Expr *a = expr->operands[0], *b = expr->operands[1];
+    const char *sign = signs[expr->kind - IR_EQUAL];
+    if (is_scalar(a->type)) {
+        const char *left = operand(body, a, a->kind == IR_NOT ? BINDS_POSTFIX : BINDS_SUM), *right = c_term(body, b);
+        return (Code){FORMAT("%s %s %s", left, sign, right), BINDS_COMPARISON};
+    }
+    if (a->type->kind == RULEC_NUMBER)
+        return (Code){FORMAT("%s %s 0", call_of(body, "rulec_ratio_compare", expr).text, sign), BINDS_COMPARISON};
+    const char *left = c_object(body, a), *right = c_object(body, b);
+    Code same = {c_equality(body->emitter, a->type, left, right),
+                 a->type->kind == RULEC_DICE ? BINDS_COMPARISON : BINDS_POSTFIX};
+    return expr->kind == IR_EQUAL ? same : (Code){FORMAT("!%s", bracketed(body, same, BINDS_UNARY)), BINDS_UNARY};
+}
+
+static Code emit_logic(Body *body, const Expr *expr) {
+    bool is_and = expr->kind == IR_AND;
+    if (expr->is_eager) return call_of(body, is_and ? "rulec_both" : "rulec_either", expr);
+    Binding binds = is_and ? BINDS_AND : BINDS_OR;
+    const char *sides[2];
+    for (int i = 0; i < 2; i++) {
+        Code side = emit(body, expr->operands[i]);
+        sides[i] = side.binds == binds ? side.text : bracketed(body, side, BINDS_COMPARISON);
+    }
+    return (Code){FORMAT("%s %s %s", sides[0], is_and ? "&&" : "||", sides[1]), binds};
+}
+
+static Code emit_select(Body *body, const Expr *expr) {
+    if (expr->is_eager) return call_of(body, is_wide(expr->type) ? "rulec_select_wide" : "rulec_select", expr);
+    const char *condition = operand(body, expr->operands[0], BINDS_OR);
+    const char *first = bracketed(body, emit(body, expr->operands[1]), BINDS_OR),
+               *second = c_loose(body, expr->operands[2]);
+    return (Code){FORMAT("%s ? %s : %s", condition, first, second), BINDS_SELECT};
+}
+
+/* ---- Sets, tables and calls ---- */
+
+static Code emit_set_question(Body *body, const Expr *expr) {
+    const Expr *set = expr->operands[0], *member = expr->operands[expr->count - 1];
+    if (expr->kind == IR_HAS) {
+        const char *bits = c_member(body, set, "bits");
+        return postfix(FORMAT("rulec_has(%s, %s)", bits, c_value(body, member)));
+    }
+    const int32_t *slots = set->type->key->slots;
+    if (expr->kind == IR_TAG_VALUE && is_constant(member) && slots && slots[constant_value(member)] >= 0)
+        return postfix(FORMAT("%s[%d]", c_member(body, set, "values"), slots[constant_value(member)]));
+    const char *type = c_description(body->emitter, set->type), *address = c_address(body, set);
+    if (expr->kind == IR_SIZE) return postfix(FORMAT("rulec_set_size(%s, %s)", type, address));
+    return postfix(FORMAT("rulec_set_value(%s, %s, %s)", type, address, c_value(body, member)));
+}
+
+static Code emit_row(Body *body, const Expr *expr) {
+    const IrTable *table = expr->table;
+    if (expr->count == 0) return postfix("0");
+    const char *nodes =
+        constant_array(body->emitter, &type_int, table->nodes, table->node_size, FORMAT("%s_index", table->name));
+    const char *step = NULL;
+    for (int i = 0; i < expr->count; i++)
+        step = FORMAT("rulec_table_step(%s%s%s, %s)", nodes, step ? " + " : "", step ? step : "",
+                      c_value(body, expr->operands[i]));
+    return postfix(step);
+}
+
+static Code emit_rank(Body *body, const Expr *expr) {
+    int count = expr->cuts->count;
+    const char *cuts =
+        count > 0 ? constant_array(body->emitter, &type_number, expr->cuts->items, count, "cuts") : "NULL";
+    return postfix(FORMAT("rulec_ratio_rank(%s, %d, %s)", cuts, count, c_loose(body, expr->operands[0])));
+}
+
+static Code emit_lookup(Body *body, const Expr *expr) {
+    const char *text = lookup_array(body->emitter, expr->lookup, expr->count);
+    for (int i = 0; i < expr->count; i++) text = FORMAT("%s[%s]", text, c_value(body, expr->operands[i]));
+    return postfix(text);
+}
+
+static Code emit_on_board(Body *body, const Expr *expr) {
+    const char *board = c_address(body, expr->operands[0]), *hex = c_value(body, expr->operands[1]);
+    return (Code){FORMAT("rulec_board_find(%s, %s, %s) >= 0", layout_name(body->emitter), board, hex),
+                  BINDS_COMPARISON};
+}
+
+const char *c_call(Body *body, const Function *callee, Expr *const *arguments, const char *result) {
+    const CFunction *c = &body->emitter->functions[body->variant][callee->source->index];
+    Buffer text = {.arena = body->emitter->arena};
+    if (c->takes_context) buffer_printf(&text, ", %s", context_of(body));
+    if (c->takes_run) buffer_printf(&text, ", %s", run_of(body));
+    for (int i = 0; i < callee->source->parameter_count; i++) {
+        const Variable *parameter = callee->variables.items[i];
+        bool by_value = is_small(parameter->type) && !parameter->is_var;
+        buffer_printf(&text, ", %s", by_value ? c_value(body, arguments[i]) : c_address(body, arguments[i]));
+    }
+    if (result) buffer_printf(&text, ", %s", result);
+    body->c->weight += c->weight;
+    return FORMAT("%s(%s)", c->name, buffer_text(&text) + (text.length > 0 ? strlen(", ") : 0));
+}
+
+static Code emit(Body *body, const Expr *expr) {
+    const Expr *a = expr->count > 0 ? expr->operands[0] : expr;
+    switch (expr->kind) {
+    case IR_CONSTANT: return emit_constant(body, expr);
+    case IR_VARIABLE: {
+        const Local *local = local_of(body, expr->variable);
+        return postfix(local->is_pointer ? FORMAT("*%s", local->name) : local->name);
+    }
+    case IR_FIELD: return postfix(c_member(body, a, define_type(body->emitter, a->type)->members[expr->index]));
+    case IR_ITEM: return emit_item(body, expr);
+    case IR_SIZE: return a->type->kind == RULEC_SET ? emit_set_question(body, expr) : postfix(c_count(body, a));
+    case IR_MAKE: return emit_make(body, expr);
+    case IR_SOME: {
+        const char *type = c_type(body->emitter, expr->type);
+        return postfix(FORMAT("(%s){true, %s}", type, c_value(body, a)));
+    }
+    case IR_PRESENT: return postfix(c_member(body, a, "present"));
+    case IR_UNWRAP: return postfix(c_member(body, a, "value"));
+    case IR_CONVERT: return emit_convert(body, expr);
+    case IR_DENOMINATOR: return postfix(c_member(body, a, "denominator"));
+    case IR_ADD:
+    case IR_SUBTRACT: return emit_sum(body, expr);
+    case IR_MULTIPLY: return emit_product(body, expr);
+    case IR_DIVIDE: return emit_ratio(body, expr);
+    case IR_MOD: return call_of(body, has_no_signs(expr) ? "rulec_remainder" : "rulec_modulo", expr);
+    case IR_NEGATE: return emit_negation(body, expr);
+    case IR_ABS: return call_of(body, "rulec_abs", expr);
+    case IR_MIN:
+    case IR_MAX: return emit_extreme(body, expr);
+    case IR_QUOTIENT: return emit_quotient(body, expr);
+    case IR_ROUND: return emit_round(body, expr);
+    case IR_NOT: return (Code){FORMAT("!%s", operand(body, a, BINDS_UNARY)), BINDS_UNARY};
+    case IR_AND:
+    case IR_OR: return emit_logic(body, expr);
+    case IR_SELECT: return emit_select(body, expr);
+    case IR_HAS:
+    case IR_TAG_VALUE: return emit_set_question(body, expr);
+    case IR_WITH:
+    case IR_WITHOUT:
+    case IR_UNION:
+    case IR_EXCEPT: return call_of(body, set_helper(body->emitter, expr->type, expr->kind, expr->count > 2), expr);
+    case IR_ROW: return emit_row(body, expr);
+    case IR_ON_BOARD: return emit_on_board(body, expr);
+    case CODE_RANK: return emit_rank(body, expr);
+    case CODE_LOOKUP: return emit_lookup(body, expr);
+    case CODE_CALL: return postfix(c_call(body, expr->callee, expr->operands, NULL));
+    case CODE_DIE: return postfix(FORMAT("rulec_die(%s, %s)", run_of(body), c_value(body, a)));
+    default: return emit_comparison(body, expr);
+    }
+}

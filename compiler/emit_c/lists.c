@@ -1,0 +1,84 @@
+/* lists.c: the statements that fill and sort lists. */
+#include "compiler/emit_c/body.h"
+
+static const Variable *padded_list(const Expr *place) {
+    return place->kind == IR_VARIABLE && place->variable->is_padded ? place->variable : NULL;
+}
+
+static void write_clear(Body *body, const Expr *list) {
+    const Variable *padded = padded_list(list);
+    write_line(body->out, "%s = 0;", c_count(body, list));
+    if (!padded) return;
+    Buffer items = {.arena = body->emitter->arena};
+    for (int i = 0; i < padded->room; i++) buffer_printf(&items, "%s[%d] = ", c_items(body, list), i);
+    write_line(body->out, "%sINT32_MIN;", buffer_text(&items));
+}
+
+static void write_append(Body *body, const Stmt *stmt) {
+    const Expr *list = stmt->place, *added = stmt->operands.items[0];
+    bool is_one = stmt->kind == IR_PUSH;
+    const char *at = place_of(body, stmt->span), *name = c_text(body->emitter, is_one ? NULL : stmt->origin->text);
+    const char *type = c_description(body->emitter, list->type), *address = c_address(body, list);
+    const char *items = is_one ? c_address(body, added) : c_items(body, added);
+    write_attempt(body, "rulec_append(%s, %s, %s, %s, %s, %s, %s)", context_of(body), at, name, type, address, items,
+                  is_one ? "1" : c_count(body, added));
+}
+
+static void write_push(Body *body, const Stmt *stmt) {
+    const Expr *list = stmt->place;
+    const char *items = c_items(body, list), *count = c_count(body, list);
+    if (stmt_can_fail(stmt, body->variant)) {
+        const char *at = place_of(body, stmt->span), *address = c_address(body, list);
+        write_attempt(body, "rulec_reserve(%s, %s, %s, (int64_t)%s + 1, sizeof(%s))", context_of(body), at, address,
+                      count, c_type(body->emitter, list->type->item));
+    }
+    write_line(body->out, "%s[%s++] = %s;", items, count, c_value(body, stmt->operands.items[0]));
+}
+
+/* Batcher's merge exchange, which takes the fewest comparisons possible for up to eight items. */
+static void write_network(Body *body, const char *items, int count) {
+    int top = 1;
+    while (2 * top < count) top *= 2;
+    for (int bit = top; bit > 0; bit /= 2) {
+        for (int span = top, wanted = 0, gap = bit; span >= bit; gap = span - bit, span /= 2, wanted = bit) {
+            for (int i = 0; i + gap < count; i++)
+                if ((i & bit) == wanted)
+                    write_line(body->out, "rulec_put_higher_first(%s, %d, %d);", items, i, i + gap);
+        }
+    }
+}
+
+static void write_sort_down(Body *body, const Expr *list) {
+    const char *items = c_items(body, list), *count = c_count(body, list);
+    if (padded_list(list)) {
+        write_network(body, items, list->variable->room);
+    } else if (list->type->item->kind == RULEC_INT) {
+        write_line(body->out, "rulec_sort_ints(%s, %s);", items, count);
+    } else {
+        write_line(body->out, "rulec_sort_pool(%s, %s, %s);", c_description(body->emitter, list->type->item), items,
+                   count);
+    }
+}
+
+static void write_sort(Body *body, const Expr *list, const Expr *keys) {
+    const char *items = c_items(body, list), *item = c_type(body->emitter, list->type->item),
+               *key_items = c_items(body, keys);
+    const char *count = c_count(body, list);
+    write_line(body->out, "rulec_sort(%s, sizeof(%s), %s, %s, %s);", items, item,
+               c_description(body->emitter, keys->type->item), key_items, count);
+}
+
+void write_list_statement(Body *body, const Stmt *stmt) {
+    const Expr *list = stmt->place;
+    if (stmt->kind == IR_CLEAR) {
+        write_clear(body, list);
+    } else if (stmt->kind == IR_SORT) {
+        write_sort(body, list, stmt->operands.items[0]);
+    } else if (stmt->kind == CODE_SORT_DOWN) {
+        write_sort_down(body, list);
+    } else if (stmt->kind == IR_PUSH && !type_owns_items(list->type->item)) {
+        write_push(body, stmt);
+    } else {
+        write_append(body, stmt);
+    }
+}
