@@ -17,9 +17,15 @@ PACKAGES = libutf8proc gmp jansson minizip expat zlib
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(PACKAGE_CFLAGS)
 PACKAGE_LIBS = $(eval PACKAGE_LIBS := $(shell pkg-config --libs $(PACKAGES)))$(PACKAGE_LIBS)
 
+# Loading a shared library takes longer than most commands do, so these are linked in where they have an archive.
+# libcsv and GMP are under the LGPL, and stay shared. Empty this to share them all.
+STATIC_LIBRARIES ?= -lutf8proc -ljansson -lminizip -lexpat -lz
+archive_of = $(filter /%,$(if $(filter $1,$(STATIC_LIBRARIES)),$(shell $(CC) -print-file-name=$(1:-l%=lib%.a))))
+
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD) $(PACKAGE_CFLAGS)
 ALL_CFLAGS = $(LANGUAGE) -Wall -Wextra $(WERROR) $(CPPFLAGS) $(CFLAGS)
-LIBRARIES = -Wl,--as-needed $(PACKAGE_LIBS) -lcsv -lm -ldl -pthread
+LIBRARIES = -Wl,--as-needed $(foreach flag,$(PACKAGE_LIBS),$(or $(call archive_of,$(flag)),$(flag))) \
+    -lcsv -lm -ldl -pthread
 RULEC = $(BUILD)/rulec
 
 .PHONY: all help clean deps

@@ -4,7 +4,6 @@ PREFIX ?= /usr/local
 BIN_FILE = $(DESTDIR)$(PREFIX)/bin/rulec
 MAN_FILE = $(DESTDIR)$(PREFIX)/share/man/man1/rulec.1
 BASH_FILE = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/rulec
-ZSH_FILE = $(DESTDIR)$(PREFIX)/share/zsh/site-functions/_rulec
 MANUAL = $(DESTDIR)$(PREFIX)/share/doc/rulec
 MANUAL_PAGES = $(notdir $(wildcard docs/*.md))
 
@@ -13,15 +12,14 @@ install: $(RULEC) $(BUILD)/rulec.1 ## Install rulec, its manual and shell comple
 	install -D -m 755 $(RULEC) "$(BIN_FILE)"
 	install -D -m 644 $(BUILD)/rulec.1 "$(MAN_FILE)"
 	install -D -m 644 tools/completion.bash "$(BASH_FILE)"
-	install -D -m 644 tools/completion.zsh "$(ZSH_FILE)"
 	install -D -m 644 -t "$(MANUAL)" $(MANUAL_PAGES:%=docs/%)
 
 uninstall: ## Remove what `make install` put under PREFIX
-	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" "$(ZSH_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%")
+	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%")
 	@rmdir "$(MANUAL)" 2>/dev/null || true
 
-$(BUILD)/rulec.1: docs/rulec.1 $(BUILD)/file-list
-	@sed 's/@VERSION@/$(VERSION)/' $< > $@
+$(BUILD)/rulec.1: tools/man-page $(RULEC) docs/rulec.1.in
+	@$^ > $@
 
 # In a clone the archive holds the files that git tracks, as they now stand; elsewhere, all but what make wrote.
 DIST_FILES = if [ -e .git ]; then git ls-files -z; else find . \( -path ./build -o -path './$(BUILD)' -o \

@@ -61,5 +61,5 @@ $(NODE_TOOLS): tools/package-lock.json | $(AFTER_DEPS)
 lint-shell: | $(AFTER_DEPS)
 	shellcheck tools/completion.bash $(shell grep -lE '^#!.*\b(ba)?sh$$' $(call sources,-perm -u+x))
 
-lint-manual: | $(AFTER_DEPS)
-	! groff -man -ww -z docs/rulec.1 2>&1 | grep .
+lint-manual: $(BUILD)/rulec.1
+	! groff -man -ww -z $< 2>&1 | grep .

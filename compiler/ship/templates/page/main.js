@@ -33,12 +33,16 @@ function toAddress(value) {
 }
 
 /**
- * The resolver that leads the rule file: of those with the most to fill in, one that rolls.
+ * The entry that the page opens on. An entry comes after all that it calls, so of equals the last is taken.
  * @param {Entry[]} entries
  */
 function mainEntry(entries) {
   /** @type {(entry: Entry) => number} */
-  const rank = (entry) => Number(entry.kind === "resolver") * 2 + Number(entry.rolls);
+  const rank = (entry) => 
+    8 * Number(entry.kind === "resolver") +
+    4 * Number(entry.rolls) +
+    2 * Number(entry.parameters.some((field) => field.var)) +
+    Number(entry.parameters.every((field) => "default" in field));
   return entries.reduce((best, entry) => (rank(entry) >= rank(best) ? entry : best));
 }
 
@@ -208,7 +212,7 @@ class Calculator {
   fail({ status, message }) {
     if (status === "cancelled") return;
     const title = status === "refused" ? "The rules do not allow that" : "That could not be worked out";
-    this.show("", [make("div", { class: "notice", role: "alert" }, make("h2", {}, title), make("p", {}, message))]);
+    this.show("", [make("div", { class: "notice", role: "alert", "data-status": status }, make("h2", {}, title), make("p", {}, message))]);
   }
 
   question() {

@@ -45,3 +45,8 @@ size_t strcspn(const char *text, const char *set) {
     while (!strchr(set, text[length])) length++;
     return length;
 }
+
+char *strpbrk(const char *text, const char *set) {
+    text += strcspn(text, set);
+    return *text ? (char *)text : NULL;
+}
