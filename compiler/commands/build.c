@@ -1,0 +1,42 @@
+/* build.c: `rulec build`, which writes a ruleset's C, charts, runtime and bindings to a folder. */
+#include "compiler/commands/command.h"
+
+#include "compiler/emit_csv/emit_csv.h"
+#include "compiler/ship/depfile.h"
+#include "compiler/ship/folder.h"
+#include "compiler/ship/package.h"
+#include <string.h>
+
+int command_build(Command *command) {
+    Workspace *workspace = command->workspace;
+    Outputs outputs = {.arena = workspace->arena};
+    FolderUpdate update = {.outputs = &outputs};
+    OutputFile depfile = {0};
+    const char *target = NULL;
+    const Option options[] = {
+        {"-o", "DIR", "the folder to write", .value = &update.path, .needed = true},
+        {"--force", NULL, "overwrite files in DIR that rulec did not write", .flag = &update.force},
+        {"--depfile", "FILE", "list the files that were read, for Make, Ninja or CMake", .value = &depfile.path},
+        {"--depfile-target", "NAME", "what depends on them; by default DIR/RULESET.c", .value = &target},
+    };
+    int status = 0;
+    if (!command_parse(command, options, COUNT_OF(options), &command->options.path, &status)) return status;
+    if (!*update.path) return command_misuse(command, "`-o` needs the name of a folder");
+    if (target && !depfile.path) return command_misuse(command, "`--depfile-target` goes with `--depfile`");
+
+    const IrProgram *program = command_compile(command).program;
+    if (!program) return EXIT_FAULT;
+    EmittedC c = emit_c(workspace, program, &(EmitOptions){.odds = odds_program(workspace, program)});
+    package_outputs(workspace, program, &c, &outputs);
+    emit_csv(workspace, program, &outputs);
+
+    const char *c_file = path_within(workspace->arena, update.path, arena_printf(workspace->arena, "%s.c", c.prefix));
+    if (depfile.path) {
+        depfile.bytes = depfile_text(workspace, target ? target : c_file);
+        depfile.size = depfile.bytes ? strlen(depfile.bytes) : 0;
+        update.depfile = &depfile;
+    }
+    if (workspace->diags->error_count || !folder_update(workspace, &update)) return EXIT_FAULT;
+    if (depfile.path) depfile_freshen(workspace, target ? target : c_file);
+    return 0;
+}
