@@ -39,12 +39,12 @@ const char *aid_cell(const Aid *aid, const Type *type, const void *value) {
     return rulec_text_end(&text);
 }
 
-void aid_add_cell(const Aid *aid, Chart *chart, const char *text) { PUSH(aid->arena, chart->cells, text ? text : ""); }
+void aid_add_cell(const Aid *aid, Panel *panel, const char *text) { PUSH(aid->arena, panel->cells, text ? text : ""); }
 
-Chart aid_chart(const Aid *aid, const char *const *headings) {
-    Chart chart = {.key_width = 1};
-    for (; headings[chart.width]; chart.width++) aid_add_cell(aid, &chart, headings[chart.width]);
-    return chart;
+Panel aid_panel(const Aid *aid, const char *const *headings) {
+    Panel panel = {.key_width = 1};
+    for (; headings[panel.width]; panel.width++) aid_add_cell(aid, &panel, headings[panel.width]);
+    return panel;
 }
 
 void aid_function_card(Aid *aid, const Symbol *symbol, const char *title) {

@@ -1,6 +1,7 @@
 /* charts.c: rosters, tables and grids, from the values that the rules run on. */
 #include "compiler/emit_doc/aid.h"
 
+#include "compiler/data/chart.h"
 #include "runtime/core/value.h"
 #include <string.h>
 
@@ -26,9 +27,13 @@ static const void *part_of(Rows rows, int row, const Part *part) {
     return rulec_at(rulec_nth(rows.items, rows.size, row), part->offset);
 }
 
+static bool is_plain_record(const Type *type) {
+    return type->kind == RULEC_RECORD && !type_is_unit(type) && type->count;
+}
+
 /* A record, or a short per, has a column for each part, as it may in a spreadsheet. */
 static void split(const Aid *aid, Parts *parts, const char *name, const Type *type, size_t offset) {
-    bool is_record = type->kind == RULEC_RECORD && !type_is_unit(type) && type->count > 0;
+    bool is_record = is_plain_record(type);
     if (!is_record && (type->kind != RULEC_PER || type->key->count > MOST_PER_COLUMNS)) {
         PUSH(aid->arena, *parts, (Part){aid_title(aid, name), type, offset});
         return;
@@ -52,16 +57,16 @@ static bool is_uniform(Rows rows, const Part *part) {
 
 /* A roster of one row holds a game's constants, and reads best downwards. */
 static void add_lone_row(Aid *aid, const Type *record, const char *label, const void *row) {
-    Chart chart = aid_chart(aid, (const char *[]){"", label, "Notes", NULL});
+    Panel panel = aid_panel(aid, (const char *[]){"", label, "Notes", NULL});
     for (int i = type_is_unit(record); i < record->count; i++) {
         const Field *field = &record->fields[i];
         const char *cell = aid_cell(aid, field->type, rulec_at(row, field->offset));
         if (!*cell && field->type->kind == RULEC_SET) continue;
-        aid_add_cell(aid, &chart, aid_title(aid, field->name));
-        aid_add_cell(aid, &chart, cell);
-        aid_add_cell(aid, &chart, field->doc);
+        aid_add_cell(aid, &panel, aid_title(aid, field->name));
+        aid_add_cell(aid, &panel, cell);
+        aid_add_cell(aid, &panel, field->doc);
     }
-    page_chart(&aid->page, &chart);
+    page_panel(&aid->page, &panel);
 }
 
 void aid_roster(Aid *aid, const Type *type) {
@@ -77,94 +82,81 @@ void aid_roster(Aid *aid, const Type *type) {
         split(aid, &all, record->fields[i].name, record->fields[i].type, record->fields[i].offset);
     }
     Buffer shared = {.arena = aid->arena};
-    Chart chart = aid_chart(aid, (const char *[]){"Name", NULL});
+    Panel panel = aid_panel(aid, (const char *[]){"Name", NULL});
     FOR_EACH(part, all) {
         const char *cell = aid_cell(aid, part->type, part_of(rows, 0, part));
         if (rows.count < 3 || all.count == 1 || !is_uniform(rows, part)) {
             PUSH(aid->arena, varied, *part);
-            aid_add_cell(aid, &chart, part->heading);
-            chart.width++;
+            aid_add_cell(aid, &panel, part->heading);
+            panel.width++;
         } else if (*cell) {
             buffer_printf(&shared, "%s%s %s", shared.length ? "; " : "", part->heading, cell);
         }
     }
     for (int row = 0; row < rows.count; row++) {
-        aid_add_cell(aid, &chart, names->labels[row]);
-        FOR_EACH(part, varied) aid_add_cell(aid, &chart, aid_cell(aid, part->type, part_of(rows, row, part)));
+        aid_add_cell(aid, &panel, names->labels[row]);
+        FOR_EACH(part, varied) aid_add_cell(aid, &panel, aid_cell(aid, part->type, part_of(rows, row, part)));
     }
-    page_chart(&aid->page, &chart);
+    page_panel(&aid->page, &panel);
     if (shared.length) page_note(&aid->page, arena_printf(aid->arena, "For all: %s.", buffer_text(&shared)));
     aid_field_notes(aid, record->fields, record->count);
 }
 
 /* ---- Tables ---- */
 
-static const char *key_cell(const IrTable *table, int row, int key) {
-    const char *cell = table->key_cells[(size_t)row * (size_t)table->key_count + (size_t)key];
-    return strcmp(cell, "*") == 0 ? "any" : cell;
+/* As a rulebook prints it: `1..3` is 1–3, and `-3..-1` is -3 to -1. */
+static const char *key_cell(const Aid *aid, const char *cell) {
+    if (strcmp(cell, "*") == 0) return "any";
+    if (strchr(cell, '"') || strstr(cell, "...")) return cell;
+    Buffer text = {.arena = aid->arena};
+    const char *dash = strchr(cell, '-') ? " to " : "–";
+    for (const char *dots; (dots = strstr(cell, "..")); cell = dots + 2) {
+        buffer_printf(&text, "%.*s%s", (int)(dots - cell), cell, dash);
+    }
+    buffer_add(&text, cell);
+    return buffer_text(&text);
 }
 
-static Chart upright_chart(const Aid *aid, const IrFunction *function, Rows rows) {
-    const IrTable *table = function->table;
-    const Type *result = function->result;
+static Panel table_panel(const Aid *aid, const char *name, const Chart *chart) {
     Parts parts = {0};
-    split(aid, &parts, result->kind == RULEC_RECORD && !type_is_unit(result) && result->count ? "" : function->name, result,
-          0);
-    Chart chart = {.width = table->key_count + parts.count, .key_width = table->key_count};
-    for (int i = 0; i < table->key_count; i++)
-        aid_add_cell(aid, &chart, aid_title(aid, function->frame->fields[i].name));
-    FOR_EACH(part, parts) aid_add_cell(aid, &chart, part->heading);
-    for (int row = 0; row < rows.count; row++) {
-        for (int i = 0; i < table->key_count; i++) aid_add_cell(aid, &chart, key_cell(table, row, i));
-        FOR_EACH(part, parts) aid_add_cell(aid, &chart, aid_cell(aid, part->type, part_of(rows, row, part)));
+    split(aid, &parts, is_plain_record(chart->result) ? "" : name, chart->result, 0);
+    Panel panel = {.width = chart->keys.count + parts.count, .key_width = chart->keys.count};
+    FOR_EACH(key, chart->keys) aid_add_cell(aid, &panel, aid_title(aid, key->name));
+    FOR_EACH(part, parts) aid_add_cell(aid, &panel, part->heading);
+    const char *const *cell = chart->cells.items;
+    FOR_EACH(result, chart->results) {
+        for (int i = 0; i < chart->keys.count; i++) aid_add_cell(aid, &panel, key_cell(aid, *cell++));
+        FOR_EACH(part, parts) aid_add_cell(aid, &panel, aid_cell(aid, part->type, rulec_at(*result, part->offset)));
     }
-    return chart;
+    return panel;
 }
 
-/* For each row, the place of its cell for a key among the distinct ones, from 1. Gives how many those are. */
-static int number_key_cells(const Aid *aid, const IrTable *table, int count, int key, int *places) {
-    Map seen = {0};
-    for (int row = 0; row < count; row++) {
-        const int *first = map_get(&seen, key_cell(table, row, key));
-        if (!first) map_put(aid->arena, &seen, key_cell(table, row, key), &places[row]);
-        places[row] = first ? *first : (int)seen.count;
+static Panel grid_panel(const Aid *aid, const Chart *chart) {
+    Panel panel = {
+        .width = chart->across.count + 1, .key_width = 1, .across = aid_title(aid, chart->keys.items[1].name)};
+    aid_add_cell(aid, &panel, aid_title(aid, chart->keys.items[0].name));
+    FOR_EACH(column, chart->across) aid_add_cell(aid, &panel, key_cell(aid, *column));
+    const void *const *result = chart->results.items;
+    FOR_EACH(row, chart->down) {
+        aid_add_cell(aid, &panel, key_cell(aid, *row));
+        for (int i = 0; i < chart->across.count; i++, result++) {
+            aid_add_cell(aid, &panel, *result ? aid_cell(aid, chart->result, *result) : NULL);
+        }
     }
-    return (int)seen.count;
+    return panel;
 }
 
-/* False where a setting has added rows or columns that leave the cells no rectangle. */
-static bool grid_chart(const Aid *aid, const IrFunction *function, Rows rows, Chart *chart) {
-    const IrTable *table = function->table;
-    int *down = NEW_ARRAY(aid->arena, int, rows.count), *across = NEW_ARRAY(aid->arena, int, rows.count);
-    int height = number_key_cells(aid, table, rows.count, 0, down),
-        width = number_key_cells(aid, table, rows.count, 1, across);
-    if ((int64_t)height * width != rows.count) return false;
-
-    *chart = (Chart){.width = width + 1, .key_width = 1, .across = aid_title(aid, function->frame->fields[1].name)};
-    chart->cells.count = (height + 1) * chart->width;
-    const char **cells = chart->cells.items = NEW_ARRAY(aid->arena, const char *, chart->cells.count);
-    cells[0] = aid_title(aid, function->frame->fields[0].name);
-    for (int row = 0; row < rows.count; row++) {
-        const char **cell = &cells[down[row] * chart->width + across[row]];
-        if (*cell) return false;
-        *cell = aid_cell(aid, function->result, rulec_nth(rows.items, rows.size, row));
-        cells[down[row] * chart->width] = key_cell(table, row, 0);
-        cells[across[row]] = key_cell(table, row, 1);
-    }
-    return true;
-}
-
-void aid_table(Aid *aid, const Symbol *symbol, const IrFunction *function) {
-    const IrTable *table = function->table;
-    Rows rows = {table->results, function->result->size, table->row_type->count - 1};
+void aid_table(Aid *aid, const Symbol *symbol, const IrTable *table) {
     aid_function_card(aid, symbol, NULL);
     Chart chart;
-    bool is_grid = table->is_grid && grid_chart(aid, function, rows, &chart);
-    if (!is_grid) chart = upright_chart(aid, function, rows);
-    page_chart(&aid->page, &chart);
-    if (table->is_first || (symbol->decls.count > 1 && !is_grid))
-        page_note(&aid->page, "Use the first row that matches.");
-    if (function->result->kind == RULEC_RECORD && !type_is_unit(function->result)) {
-        aid_field_notes(aid, function->result->fields, function->result->count);
+    if (!table_chart(aid->arena, table, &chart)) {
+        page_note(&aid->page, "This grid has too many cells to print.");
+        return;
     }
+    Panel panel = table->is_grid ? grid_panel(aid, &chart) : table_panel(aid, symbol->name, &chart);
+    page_panel(&aid->page, &panel);
+    if (!table->is_grid && (table->is_first || symbol->decls.count > 1)) {
+        page_note(&aid->page, "Use the first row that matches.");
+    }
+    if (is_plain_record(chart.result)) aid_field_notes(aid, chart.result->fields, chart.result->count);
 }

@@ -20,7 +20,7 @@ static void add_rosters(Aid *aid) {
 static void add_tables(Aid *aid) {
     FOR_EACH(symbol, aid->rules->symbols) {
         if ((*symbol)->kind != DECL_TABLE && (*symbol)->kind != DECL_GRID) continue;
-        aid_table(aid, *symbol, ir_find_function(aid->program, (*symbol)->name));
+        aid_table(aid, *symbol, ir_find_function(aid->program, (*symbol)->name)->table);
     }
 }
 
@@ -30,25 +30,25 @@ static void add_modifiers(Aid *aid) {
     }
 }
 
-static void add_chart_card(Aid *aid, const char *title, const Chart *chart) {
-    if (chart->cells.count == chart->width) return;
+static void add_panel_card(Aid *aid, const char *title, const Panel *panel) {
+    if (panel->cells.count == panel->width) return;
     page_card(&aid->page, title, NULL);
-    page_chart(&aid->page, chart);
+    page_panel(&aid->page, panel);
 }
 
 static void add_constants(Aid *aid) {
-    Chart chart = aid_chart(aid, (const char *[]){"Name", "Value", "Notes", NULL});
+    Panel panel = aid_panel(aid, (const char *[]){"Name", "Value", "Notes", NULL});
     FOR_EACH(constant, aid->program->constants) {
-        aid_add_cell(aid, &chart, aid_title(aid, constant->name));
-        aid_add_cell(aid, &chart, aid_cell(aid, constant->type, constant->value));
-        aid_add_cell(aid, &chart, constant->doc);
+        aid_add_cell(aid, &panel, aid_title(aid, constant->name));
+        aid_add_cell(aid, &panel, aid_cell(aid, constant->type, constant->value));
+        aid_add_cell(aid, &panel, constant->doc);
     }
-    add_chart_card(aid, "Constants", &chart);
+    add_panel_card(aid, "Constants", &panel);
 }
 
 /* Tracks, and enums that are only names. */
 static void add_scales(Aid *aid) {
-    Chart chart = aid_chart(aid, (const char *[]){"Name", "Values", "Notes", NULL});
+    Panel panel = aid_panel(aid, (const char *[]){"Name", "Values", "Notes", NULL});
     FOR_EACH(item, aid->program->types) {
         const Type *type = *item;
         if (type->kind == RULEC_RECORD || has_roster(type)) continue;
@@ -56,11 +56,11 @@ static void add_scales(Aid *aid) {
         if (type->kind == RULEC_INT) buffer_printf(&values, "%d to %d", type->low, type->high);
         for (int i = 0; type->labels && i < type->count; i++)
             buffer_printf(&values, "%s%s", i ? ", " : "", type->labels[i]);
-        aid_add_cell(aid, &chart, aid_title(aid, type->name));
-        aid_add_cell(aid, &chart, buffer_text(&values));
-        aid_add_cell(aid, &chart, type->doc);
+        aid_add_cell(aid, &panel, aid_title(aid, type->name));
+        aid_add_cell(aid, &panel, buffer_text(&values));
+        aid_add_cell(aid, &panel, type->doc);
     }
-    add_chart_card(aid, "Tracks and kinds", &chart);
+    add_panel_card(aid, "Tracks and kinds", &panel);
 }
 
 /* With its own line breaks, and its lines moved left together as far as its first can go. */

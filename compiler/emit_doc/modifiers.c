@@ -94,7 +94,7 @@ static int stage_of(const AstLine *line) {
 
 enum { STAGE_COUNT = 6 };
 
-static void add_line(const Aid *aid, Chart *chart, Entry entry, const char *bearer, int depth) {
+static void add_line(const Aid *aid, Panel *panel, Entry entry, const char *bearer, int depth) {
     const AstLine *line = entry.line;
     const char *label = line->label.text, *when = condition_of(aid, line), *comment = comment_of(aid, line);
     if (entry.tag && depth == 0) {
@@ -108,11 +108,11 @@ static void add_line(const Aid *aid, Chart *chart, Entry entry, const char *bear
     Buffer effect = {.arena = aid->arena};
     for (int i = 0; i < depth; i++) buffer_add(&effect, "↳ ");
     buffer_add(&effect, effect_of(aid, line));
-    aid_add_cell(aid, chart, label);
-    aid_add_cell(aid, chart, buffer_text(&effect));
-    aid_add_cell(aid, chart, when);
-    aid_add_cell(aid, chart, comment);
-    FOR_EACH(inner, line->lines) add_line(aid, chart, (Entry){*inner, entry.tag}, bearer, depth + 1);
+    aid_add_cell(aid, panel, label);
+    aid_add_cell(aid, panel, buffer_text(&effect));
+    aid_add_cell(aid, panel, when);
+    aid_add_cell(aid, panel, comment);
+    FOR_EACH(inner, line->lines) add_line(aid, panel, (Entry){*inner, entry.tag}, bearer, depth + 1);
 }
 
 static void add_modifier(Aid *aid, const Symbol *symbol, const char *title, bool takes_tags) {
@@ -129,15 +129,15 @@ static void add_modifier(Aid *aid, const Symbol *symbol, const char *title, bool
         }
     }
     const AstDecl *decl = symbol->decls.items[0];
-    Chart chart = aid_chart(aid, (const char *[]){"For", "Effect", "When", "Notes", NULL});
+    Panel panel = aid_panel(aid, (const char *[]){"For", "Effect", "When", "Notes", NULL});
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         FOR_EACH(entry, entries) {
             if (stage_of(entry->line) != stage) continue;
-            add_line(aid, &chart, *entry, decl->fields.count ? decl->fields.items[0].name.text : "", 0);
+            add_line(aid, &panel, *entry, decl->fields.count ? decl->fields.items[0].name.text : "", 0);
         }
     }
     aid_function_card(aid, symbol, title);
-    page_chart(&aid->page, &chart);
+    page_panel(&aid->page, &panel);
 }
 
 /* What an override replaced is shown too, if the override calls it. */
@@ -190,7 +190,7 @@ static const char *bearers_of_tag(const Aid *aid, const Symbol *tag) {
 }
 
 void aid_tags(Aid *aid) {
-    Chart chart = aid_chart(aid, (const char *[]){"Tag", "Meaning", "Effect", "Held by", NULL});
+    Panel panel = aid_panel(aid, (const char *[]){"Tag", "Meaning", "Effect", "Held by", NULL});
     FOR_EACH(item, aid->rules->symbols) {
         const Symbol *tag = *item;
         if (tag->kind != DECL_TAG) continue;
@@ -200,12 +200,12 @@ void aid_tags(Aid *aid) {
             if ((*decl)->doc) buffer_printf(&meaning, "%s%s", meaning.length ? " " : "", (*decl)->doc);
             FOR_EACH(value, (*decl)->fields) name = arena_printf(aid->arena, "%s (%s)", tag->name, value->name.text);
         }
-        aid_add_cell(aid, &chart, name);
-        aid_add_cell(aid, &chart, buffer_text(&meaning));
-        aid_add_cell(aid, &chart, effects_of_tag(aid, tag));
-        aid_add_cell(aid, &chart, bearers_of_tag(aid, tag));
+        aid_add_cell(aid, &panel, name);
+        aid_add_cell(aid, &panel, buffer_text(&meaning));
+        aid_add_cell(aid, &panel, effects_of_tag(aid, tag));
+        aid_add_cell(aid, &panel, bearers_of_tag(aid, tag));
     }
-    if (chart.cells.count == chart.width) return;
+    if (panel.cells.count == panel.width) return;
     page_card(&aid->page, NULL, NULL);
-    page_chart(&aid->page, &chart);
+    page_panel(&aid->page, &panel);
 }

@@ -130,53 +130,53 @@ void page_code(Page *page, const char *text) {
     buffer_printf(&page->markdown, "%s\n%s\n%s\n\n", fence, text, fence);
 }
 
-/* ---- Charts ---- */
+/* ---- Panels ---- */
 
 typedef enum { COLUMN_EMPTY, COLUMN_FIGURES, COLUMN_WORDS } Column;
 
-static Column *judge_columns(Arena *arena, const Chart *chart) {
-    Column *columns = NEW_ARRAY(arena, Column, chart->width);
-    for (int i = chart->width; i < chart->cells.count; i++) {
-        const char *cell = chart->cells.items[i];
+static Column *judge_columns(Arena *arena, const Panel *panel) {
+    Column *columns = NEW_ARRAY(arena, Column, panel->width);
+    for (int i = panel->width; i < panel->cells.count; i++) {
+        const char *cell = panel->cells.items[i];
         bool is_figure = strlen(cell) <= LONGEST_FIGURE && (strpbrk(cell, "0123456789") || strlen(cell) <= 4);
-        Column kind = is_figure || (chart->across && i % chart->width) ? COLUMN_FIGURES : COLUMN_WORDS;
-        if ((*cell || chart->across) && kind > columns[i % chart->width]) columns[i % chart->width] = kind;
+        Column kind = is_figure || (panel->across && i % panel->width) ? COLUMN_FIGURES : COLUMN_WORDS;
+        if ((*cell || panel->across) && kind > columns[i % panel->width]) columns[i % panel->width] = kind;
     }
     return columns;
 }
 
-static void add_html_chart(Buffer *out, const Chart *chart, const Column *columns) {
+static void add_html_panel(Buffer *out, const Panel *panel, const Column *columns) {
     buffer_add(out, "<table>\n<thead>\n");
-    if (chart->across) {
+    if (panel->across) {
         buffer_add(out, "<tr class=\"across\"><td></td>");
-        add_element(out, "th", arena_printf(out->arena, " colspan=\"%d\"", chart->width - 1), chart->across);
+        add_element(out, "th", arena_printf(out->arena, " colspan=\"%d\"", panel->width - 1), panel->across);
         buffer_add(out, "</tr>\n");
     }
-    for (int start = 0; start < chart->cells.count; start += chart->width) {
+    for (int start = 0; start < panel->cells.count; start += panel->width) {
         buffer_add(out, "<tr>");
-        for (int i = 0; i < chart->width; i++) {
+        for (int i = 0; i < panel->width; i++) {
             if (columns[i] == COLUMN_EMPTY) continue;
-            add_element(out, start == 0 || i < chart->key_width ? "th" : "td",
-                        columns[i] == COLUMN_FIGURES ? " class=\"figure\"" : "", chart->cells.items[start + i]);
+            add_element(out, start == 0 || i < panel->key_width ? "th" : "td",
+                        columns[i] == COLUMN_FIGURES ? " class=\"figure\"" : "", panel->cells.items[start + i]);
         }
         buffer_add(out, start == 0 ? "</tr>\n</thead>\n<tbody>\n" : "</tr>\n");
     }
     buffer_add(out, "</tbody>\n</table>\n");
 }
 
-static void add_markdown_chart(Buffer *out, const Chart *chart, const Column *columns) {
-    for (int start = 0; start < chart->cells.count; start += chart->width) {
-        for (int i = 0; i < chart->width; i++) {
+static void add_markdown_panel(Buffer *out, const Panel *panel, const Column *columns) {
+    for (int start = 0; start < panel->cells.count; start += panel->width) {
+        for (int i = 0; i < panel->width; i++) {
             if (columns[i] == COLUMN_EMPTY) continue;
-            const char *cell = chart->cells.items[start + i];
-            if (start + i == 0 && chart->across) cell = arena_printf(out->arena, "%s ↓ %s →", cell, chart->across);
+            const char *cell = panel->cells.items[start + i];
+            if (start + i == 0 && panel->across) cell = arena_printf(out->arena, "%s ↓ %s →", cell, panel->across);
             buffer_add(out, "| ");
             add_markdown(out, cell, strlen(cell));
             buffer_add(out, " ");
         }
         buffer_add(out, "|\n");
         if (start > 0) continue;
-        for (int i = 0; i < chart->width; i++) {
+        for (int i = 0; i < panel->width; i++) {
             if (columns[i] != COLUMN_EMPTY) buffer_add(out, columns[i] == COLUMN_FIGURES ? "| :-: " : "| --- ");
         }
         buffer_add(out, "|\n");
@@ -184,11 +184,11 @@ static void add_markdown_chart(Buffer *out, const Chart *chart, const Column *co
     buffer_add(out, "\n");
 }
 
-void page_chart(Page *page, const Chart *chart) {
-    if (chart->cells.count <= chart->width) return;
-    const Column *columns = judge_columns(page->arena, chart);
-    add_html_chart(&page->html, chart, columns);
-    add_markdown_chart(&page->markdown, chart, columns);
+void page_panel(Page *page, const Panel *panel) {
+    if (panel->cells.count <= panel->width) return;
+    const Column *columns = judge_columns(page->arena, panel);
+    add_html_panel(&page->html, panel, columns);
+    add_markdown_panel(&page->markdown, panel, columns);
 }
 
 /* ---- The whole ---- */

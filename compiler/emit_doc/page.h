@@ -13,13 +13,13 @@ typedef struct {
     bool in_card, in_chapter;
 } Page;
 
-/* Cells in reading order, of which the first row is the header. */
+/* A printed table: cells in reading order, of which the first row is the header. */
 typedef struct {
     int width;
     int key_width;      /* The columns on the left that name a row. */
     const char *across; /* For a grid, what the other columns are values of; else NULL. */
     VECTOR(const char *) cells;
-} Chart;
+} Panel;
 
 Page page_start(Arena *arena, const char *title);
 void page_chapter(Page *page, const char *title);
@@ -31,7 +31,7 @@ void page_prose(Page *page, const char *text);
 void page_note(Page *page, const char *text);
 void page_code(Page *page, const char *text);
 /* Columns that are empty below the header are left out. */
-void page_chart(Page *page, const Chart *chart);
+void page_panel(Page *page, const Panel *panel);
 
 /* These end the page. */
 const char *page_html(Page *page, const char *footer);

@@ -5,7 +5,13 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { BLOCK_SIZE = 64 << 10 };
+enum { BLOCK_SIZE = 64 << 10, PLACE_BITS = 10 };
+
+static void *checked(void *memory) {
+    if (memory) return memory;
+    fputs("rulec: out of memory\n", stderr);
+    exit(EXIT_FAILURE);
+}
 
 /* ---- Stacks ---- */
 
@@ -15,11 +21,7 @@ void *stack_take_block(Stack *stack, size_t size) {
     StackBlock *block = stack->block->after;
     if (!block || (size_t)(block->end - block->start) < size) {
         size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-        StackBlock *added = malloc(sizeof *added + room);
-        if (!added) {
-            fputs("rulec: out of memory\n", stderr);
-            exit(EXIT_FAILURE);
-        }
+        StackBlock *added = checked(malloc(sizeof *added + room));
         *added = (StackBlock){block, (char *)(added + 1), (char *)(added + 1) + room};
         block = stack->block->after = added;
     }
@@ -35,6 +37,7 @@ void machine_start(Machine *machine, const IrProgram *program, rulec_context *co
     machine->variables = NULL;
     machine->result = NULL;
     machine->depth = 0;
+    machine->places = NULL;
     machine->escape = NULL;
     for (int i = 0; i < COUNT_OF(machine->first_blocks); i++) {
         char *bytes = machine->first_bytes[i];
@@ -46,6 +49,7 @@ void machine_start(Machine *machine, const IrProgram *program, rulec_context *co
 }
 
 void machine_free(Machine *machine) {
+    free(machine->places);
     for (int i = 0; i < COUNT_OF(machine->first_blocks); i++) {
         for (StackBlock *block = machine->first_blocks[i].after; block;) {
             StackBlock *after = block->after;
@@ -53,6 +57,21 @@ void machine_free(Machine *machine) {
             block = after;
         }
     }
+}
+
+/* ---- Places ---- */
+
+struct KnownPlace {
+    const IrStmt *stmt;
+    rulec_place place;
+};
+
+/* Counting lines and columns would take most of a traced run, so recent answers are kept. */
+const rulec_place *machine_place(Machine *machine, const IrStmt *stmt) {
+    if (!machine->places) machine->places = checked(calloc(1 << PLACE_BITS, sizeof *machine->places));
+    struct KnownPlace *known = &machine->places[(uintptr_t)stmt * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PLACE_BITS)];
+    if (known->stmt != stmt) *known = (struct KnownPlace){stmt, ir_place(machine->program, stmt->span)};
+    return &known->place;
 }
 
 /* ---- Faults ---- */

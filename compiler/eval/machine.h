@@ -36,6 +36,8 @@ typedef struct {
     StackBlock first_blocks[2];
     _Alignas(RULEC_ALIGNMENT) char first_bytes[2][2048];
 
+    struct KnownPlace *places; /* Those last worked out, or NULL. */
+
     jmp_buf *escape; /* Where a fault goes. */
     Span fault_span;
 } Machine;
@@ -44,6 +46,9 @@ typedef struct {
 
 void machine_start(Machine *machine, const IrProgram *program, rulec_context *context);
 void machine_free(Machine *machine);
+
+/* Where a statement is, for a callback. It lasts until the next is asked for. */
+const rulec_place *machine_place(Machine *machine, const IrStmt *stmt);
 
 /* Runs `work`, and says whether it ended without a fault. After one, the machine is back in the function that it was
  * in, the context has its trace and all its scratch again, and the fault has its place. */

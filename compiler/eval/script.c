@@ -3,9 +3,9 @@
 #include "runtime/core/choice.h"
 
 int32_t script_roll(Script *script, rulec_fault *fault, int32_t sides, bool fudge) {
-    const char *pattern = script->face_count ? "too few dice: a $ is rolled after the # that were given"
+    const char *pattern = script->face_count ? "too few dice: no face was given for die #, a $"
                                              : "too few dice: a $ is rolled, but no faces were given";
-    int64_t shown = script->face_count;
+    int64_t shown = script->face_count + 1;
     if (script->faces_used < script->face_count) {
         shown = script->faces[script->faces_used++];
         int64_t face = fudge ? shown + 2 : shown;

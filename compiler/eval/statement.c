@@ -11,13 +11,6 @@ static void count_step(Machine *machine, const IrStmt *stmt) {
     must(machine, &stmt->span, rulec_count_steps(machine->context, NULL, 1));
 }
 
-/* Places are worked out only for a callback, which might show them. */
-static const rulec_place *place_for_caller(const Machine *machine, const IrStmt *stmt, rulec_place *place) {
-    if (!machine->context->trace && !machine->context->choose) return NULL;
-    *place = ir_place(machine->program, stmt->span);
-    return place;
-}
-
 /* The operands from `first` on, with room for one more. */
 static rulec_value *evaluate_values(Machine *machine, const IrStmt *stmt, int first) {
     int count = stmt->operands.count - first;
@@ -69,8 +62,7 @@ static void run_sort(Machine *machine, const IrStmt *stmt) {
 
 static void run_roll(Machine *machine, const IrStmt *stmt) {
     int32_t *result = locate(machine, stmt->place);
-    rulec_place place;
-    const rulec_place *at = machine->context->trace ? place_for_caller(machine, stmt, &place) : NULL;
+    const rulec_place *at = machine->context->trace ? machine_place(machine, stmt) : NULL;
     must(machine, &stmt->span,
          stmt->kind == IR_DIE ? rulec_roll_die(machine->context, at, evaluate_int(machine, A), result)
                               : rulec_roll(machine->context, at, *(const rulec_dice *)evaluate(machine, A), result));
@@ -98,8 +90,7 @@ static void run_choose(Machine *machine, const IrStmt *stmt) {
     offer.option_count = rulec_count(A->type, options);
     offer.standing = evaluate(machine, B);
     offer.values = evaluate_values(machine, stmt, 2);
-    rulec_place place;
-    const rulec_place *at = place_for_caller(machine, stmt, &place);
+    const rulec_place *at = machine->context->trace || machine->context->choose ? machine_place(machine, stmt) : NULL;
     int32_t chosen = 0;
     must(machine, &stmt->span,
          rulec_choose(machine->context, at, machine->program->layout, &offer, &chosen) &&
@@ -197,9 +188,8 @@ _Noreturn static void run_fault(Machine *machine, const IrStmt *stmt) {
 }
 
 static void run_trace(Machine *machine, const IrStmt *stmt) {
-    rulec_place place = ir_place(machine->program, stmt->span);
-    rulec_trace(machine->context, &place, stmt->event, stmt->text, evaluate_values(machine, stmt, 0),
-                stmt->operands.count);
+    rulec_trace(machine->context, machine_place(machine, stmt), stmt->event, stmt->text,
+                evaluate_values(machine, stmt, 0), stmt->operands.count);
 }
 
 /* ---- Any statement ---- */
@@ -225,9 +215,7 @@ static Flow run_statement(Machine *machine, const IrStmt *stmt) {
         if (stmt->operands.count) store(machine, stmt, machine->result, A);
         return FLOW_RETURN;
     case IR_FAULT: run_fault(machine, stmt);
-    case IR_TRACE:
-        if (machine->context->trace) run_trace(machine, stmt);
-        break;
+    case IR_TRACE: run_trace(machine, stmt); break;
     case IR_NEIGHBOURS:
     case IR_LINE:
     case IR_RING:
@@ -252,6 +240,7 @@ Flow run_block(Machine *machine, const IrBlock *block) {
     Stack temporaries = machine->temporaries;
     Flow flow = FLOW_ONWARD;
     for (int i = 0; i < block->count && flow == FLOW_ONWARD; i++) {
+        if (block->items[i]->kind == IR_TRACE && !machine->context->trace) continue;
         flow = run_statement(machine, block->items[i]);
         machine->temporaries = temporaries;
     }

@@ -17,7 +17,8 @@ static void add_mark(Gatherer *gatherer, rulec_mark_kind kind, rulec_hex hex, co
 static bool is_ring(const rulec_hex *hexes, int32_t count) {
     int32_t radius = count / 6;
     for (int32_t i = 0; i < count; i++) {
-        if (rulec_length((int64_t)hexes[i].q - hexes[0].q + radius, (int64_t)hexes[i].r - hexes[0].r) != radius) return false;
+        if (rulec_length((int64_t)hexes[i].q - hexes[0].q + radius, (int64_t)hexes[i].r - hexes[0].r) != radius)
+            return false;
     }
     return count % 6 == 0;
 }
