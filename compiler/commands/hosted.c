@@ -3,12 +3,16 @@
 #include "compiler/commands/command.h"
 #include "compiler/commands/hosting.h"
 #include "runtime/cli/line.h"
+#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char expression_name[] = "expression";
 
-static bool is_name(const char *word) { return *word && !word[rulec_name_length(word)]; }
+static bool is_name(const char *word) {
+    bool is_dice = word[0] == 'd' && (isdigit((unsigned char)word[1]) || strcmp(word, "dF") == 0) && !strchr(word, '_');
+    return *word && !word[rulec_name_length(word)] && !is_dice;
+}
 
 static bool looks_like_file(const char *word) {
     size_t length = strlen(word);
@@ -19,7 +23,7 @@ static bool looks_like_file(const char *word) {
 static void take_rules(Command *command, rulec_line *line) {
     rulec_words *operands = &line->operands;
     bool calls = line->verb <= RULEC_SIM;
-    if (!calls || operands->count > 1 || looks_like_file(operands->items[0])) {
+    if (!calls || looks_like_file(operands->items[0])) {
         command->options.path = *operands->items++;
         operands->count--;
     }
@@ -41,6 +45,11 @@ static int obey(Command *command, rulec_verb verb) {
     if (!line.operands.count) {
         command_help(command, rulec_said(&line.option_help));
         return 0;
+    }
+    if (verb <= RULEC_SIM && line.operands.count > 1 && !looks_like_file(line.operands.items[0])) {
+        rulec_fail(job, "there is no file `%s`", line.operands.items[0]);
+        rulec_hint(job, "name a rule file first; or if this is one expression, put all of it in quotes");
+        return command_failure(command);
     }
     take_rules(command, &line);
     if (line.help) command_say_settings(&line.option_help);

@@ -178,10 +178,7 @@ void rulec_print_help(rulec_job *job, const rulec_line *line) {
     const rulec_entry *entry = calls && line->operands.count ? rulec_find_entry(job, line->operands.items[0]) : NULL;
     rulec_say(&usage, "%s %s", line->start, entry ? entry->name : "");
     if (calls && !entry) rulec_put(&usage, "NAME [ARG=VALUE]...");
-    for (int32_t i = 0; entry && i < entry->parameter_count; i++) {
-        const rulec_field *parameter = &entry->frame->fields[i];
-        rulec_say(&usage, parameter->initial ? " [%s=VALUE]" : " %s=VALUE", parameter->name);
-    }
+    if (entry) rulec_say_usage(&usage, entry);
     if (line->verb == RULEC_SIM) rulec_put(&usage, " -n TRIALS");
     if (line->verb == RULEC_DESCRIBE) rulec_put(&usage, "[NAME]");
     rulec_put(&out, "Usage: ");

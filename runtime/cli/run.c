@@ -5,7 +5,6 @@
 #include "runtime/host/play.h"
 #include "runtime/host/plot_board.h"
 #include "runtime/host/show.h"
-#include "runtime/text/label.h"
 #include <string.h>
 
 enum { PAGE_WIDTH = 100 };
@@ -59,20 +58,14 @@ static int32_t ask_face(Asker *asker, const rulec_prompt *prompt) {
     return face;
 }
 
-static const char *folded(rulec_job *job, const char *label) {
-    char *text = rulec_take(job, strlen(label) + 1, 2);
-    if (text) rulec_fold(label, strlen(label), text);
-    return text ? text : "";
-}
-
 /* An option in full; else its number in the list, yes or no, or a start that only it has. -1 for none of these. */
 static int32_t match_reply(rulec_job *job, const rulec_prompt *prompt, const char *reply) {
-    const char *wanted = folded(job, reply);
+    const char *wanted = rulec_folded(job, reply);
     int32_t found = -1, matches = 0;
     for (int32_t i = 0; i < prompt->options.count; i++)
-        if (strcmp(folded(job, prompt->options.items[i]), wanted) == 0) return i;
+        if (strcmp(rulec_folded(job, prompt->options.items[i]), wanted) == 0) return i;
     for (int32_t i = 0; i < prompt->options.count && !prompt->numeric; i++) {
-        const char *option = folded(job, prompt->options.items[i]), *json = prompt->options_json.items[i];
+        const char *option = rulec_folded(job, prompt->options.items[i]), *json = prompt->options_json.items[i];
         const char *synonym = strcmp(json, "true") == 0 ? "yes" : "";
         if (strcmp(json, "false") == 0) synonym = "no";
         if (strcmp(rulec_print(job, "%d", i + 1), wanted) == 0) return i;

@@ -226,6 +226,12 @@ void rulec_split(rulec_job *job, const char *text, rulec_words *words) {
     }
 }
 
+const char *rulec_folded(rulec_job *job, const char *label) {
+    char *text = rulec_take(job, strlen(label) + 1, 2);
+    if (text) rulec_fold(label, strlen(label), text);
+    return text ? text : "";
+}
+
 size_t rulec_name_length(const char *text) {
     for (size_t length = 0;; length++) {
         unsigned char byte = (unsigned char)text[length];

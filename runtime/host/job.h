@@ -66,6 +66,8 @@ void rulec_add_word(rulec_job *job, rulec_words *words, const char *word);
 /* Adds the parts of `text`, trimmed, between the commas that stand outside brackets and quotes. */
 void rulec_split(rulec_job *job, const char *text, rulec_words *words);
 const char *rulec_trim(rulec_job *job, const char *text, size_t length);
+/* The form of a label that matching compares. */
+const char *rulec_folded(rulec_job *job, const char *label);
 /* The length of the name that `text` starts with, or 0. */
 size_t rulec_name_length(const char *text);
 /* Hints at the name nearest to `wanted`, or else lists the first few as "`lead` a, b and c". */

@@ -4,7 +4,6 @@
 #include "runtime/host/hooks.h"
 #include "runtime/host/show.h"
 #include "runtime/text/board.h"
-#include "runtime/text/label.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -62,20 +61,20 @@ const rulec_field *rulec_result_of(const rulec_entry *entry) {
     return entry->frame->count > entry->parameter_count ? &entry->frame->fields[entry->parameter_count] : NULL;
 }
 
-static const char *folded(rulec_job *job, const char *label, size_t length) {
-    char *text = rulec_take(job, length + 1, 2);
-    if (text) rulec_fold(label, length, text);
-    return text ? text : "";
+void rulec_say_usage(rulec_buffer *out, const rulec_entry *entry) {
+    for (const rulec_field *field = entry->frame->fields; field < entry->frame->fields + entry->parameter_count;
+         field++)
+        rulec_say(out, field->initial ? " [%s=VALUE]" : " %s=VALUE", field->name);
 }
 
 /* The last field of this very name, so that in a frame `result` is the result; else one whose name matches. */
 static const rulec_field *field_named(rulec_job *job, const rulec_type *record, const char *name) {
     for (int32_t i = record->count - 1; i >= 0; i--)
         if (strcmp(record->fields[i].name, name) == 0) return &record->fields[i];
-    const char *wanted = folded(job, name, strlen(name));
+    const char *wanted = rulec_folded(job, name);
     for (int32_t i = 0; i < record->count; i++) {
         const char *known = record->fields[i].name;
-        if (strcmp(folded(job, known, strlen(known)), wanted) == 0) return &record->fields[i];
+        if (strcmp(rulec_folded(job, known), wanted) == 0) return &record->fields[i];
     }
     return NULL;
 }
@@ -99,7 +98,7 @@ static rulec_field step_into(rulec_job *job, rulec_field whole, const char *step
     if (type->kind == RULEC_LIST || type->kind == RULEC_BOUNDED) {
         if (*step && !step[strspn(step, "0123456789")]) part.type = type->item;
     } else if (type->kind == RULEC_PER) {
-        const char *label = folded(job, step, strlen(step));
+        const char *label = rulec_folded(job, step);
         for (int32_t i = 0; i < type->key->count; i++) {
             if (strcmp(type->key->folded[i], label) != 0) continue;
             part.type = type->item;
@@ -212,6 +211,12 @@ static bool no_such_parameter(rulec_job *job, const rulec_entry *entry, const ch
     return names.count ? rulec_hint_among(job, name, names, "it takes") : rulec_hint(job, "it takes no arguments");
 }
 
+static void hint_at_parameters(rulec_job *job, const rulec_entry *entry) {
+    rulec_buffer usage = {.job = job};
+    rulec_say_usage(&usage, entry);
+    rulec_hint(job, "the arguments are:%s", rulec_said(&usage));
+}
+
 static bool assign(Arguments *arguments, const char *path, const char *text) {
     rulec_job *job = arguments->job;
     const rulec_entry *entry = arguments->entry;
@@ -271,7 +276,11 @@ void *rulec_read_arguments(rulec_job *job, const rulec_request *request, const r
     Reader reader = reader_for(job, request->read_file);
     if (rulec_read_fields(&reader.base, &record, entry->parameter_count, arguments.assignments, arguments.count, frame))
         return frame;
-    if (reader.base.culprit < 0) rulec_misuse(job, "%s", reader.base.message);
+    if (reader.base.culprit < 0) {
+        rulec_misuse(job, "%s", reader.base.message);
+        rulec_hint(job, "%s", reader.base.hint);
+        hint_at_parameters(job, entry);
+    }
     fail_as_reader(&reader);
     return NULL;
 }

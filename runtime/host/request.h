@@ -45,6 +45,8 @@ const rulec_entry *rulec_entry_named(const rulec_ruleset *ruleset, const char *n
 const rulec_entry *rulec_find_entry(rulec_job *job, const char *name);
 /* The result in an entry's frame, or NULL. */
 const rulec_field *rulec_result_of(const rulec_entry *entry);
+/* ` a=VALUE [sky=VALUE]` */
+void rulec_say_usage(rulec_buffer *out, const rulec_entry *entry);
 /* The parameter with which a path such as `a.armor.head` starts, or NULL. */
 const rulec_field *rulec_parameter_at(const rulec_entry *entry, const char *path);
 /* The part of a frame at a path. Where it lies in a list or an optional, its `offset` is RULEC_NO_OFFSET.
