@@ -8,7 +8,7 @@ enum {
     LARGEST_TABLE = 4096,    /* For a table. */
     LARGEST_DENSE = 1 << 18, /* For a long table, with no more than two items a row. */
     WORK_OF_LOOKUP = 4,      /* Roughly, in cycles, as all work here is. */
-    WORK_OF_KEY = 2,
+    WORK_OF_KEY = 3,
     WORK_OF_SEARCH = 16,
 };
 
@@ -17,7 +17,7 @@ typedef struct {
     Binding keys[MOST_KEYS];
     int key_count;
     int work;
-    const IrTable *table;
+    const Expr *row; /* The one table that it reads, if any. */
 } Shape;
 
 static int64_t width(Range range) { return range.high - range.low + 1; }
@@ -45,7 +45,7 @@ static int work_of(const Expr *expr) {
     case IR_FIELD: return is_part_of_constant(expr) ? 0 : -1;
     case IR_ITEM:
     case IR_HAS:
-    case IR_PRESENT: return is_part_of_constant(expr->operands[0]) ? WORK_OF_LOOKUP : -1;
+    case IR_PRESENT: return is_part_of_constant(expr->operands[0]) ? 2 : -1;
     case IR_ROW: return WORK_OF_SEARCH;
     case IR_QUOTIENT:
     case IR_ROUND:
@@ -77,7 +77,8 @@ static bool find_shape(Shape *shape, const Expr *expr, bool may_be_skipped) {
     int work = work_of(expr);
     if (work < 0) return !may_be_skipped && add_key(shape, expr);
     shape->work += work;
-    if (expr->kind == IR_ROW) shape->table = expr->table;
+    if (expr->kind == IR_ROW && shape->row) return false;
+    if (expr->kind == IR_ROW) shape->row = expr;
     bool is_lazy = (expr->kind == IR_AND || expr->kind == IR_OR || expr->kind == IR_SELECT) && !expr->is_eager;
     for (int i = 0; i < expr->count; i++) {
         const Expr *operand = expr->operands[i];
@@ -93,7 +94,14 @@ static bool find_shape(Shape *shape, const Expr *expr, bool may_be_skipped) {
 /* The items of the array, or 0 if it would not pay. */
 static int64_t array_size(const Shape *shape) {
     int64_t limit = LARGEST_FORMULA, size = 1;
-    if (shape->table) limit = greatest(LARGEST_TABLE, least(2 * (int64_t)shape->table->row_type->count, LARGEST_DENSE));
+    const Expr *row = shape->row;
+    if (row) {
+        /* Any key but the table's own would only make it larger. */
+        int own_keys = 0;
+        for (int i = 0; i < row->count; i++) own_keys += !is_constant(row->operands[i]);
+        if (shape->key_count > own_keys) return 0;
+        limit = greatest(LARGEST_TABLE, least(2 * (int64_t)row->table->row_type->count, LARGEST_DENSE));
+    }
     for (int i = 0; i < shape->key_count && size <= limit; i++) size *= width(shape->keys[i].expr->range);
     return shape->key_count > 0 && size <= limit && shape->work > WORK_OF_LOOKUP + WORK_OF_KEY * shape->key_count ? size
                                                                                                                   : 0;
@@ -103,7 +111,7 @@ static int64_t array_size(const Shape *shape) {
 static const Lookup *work_out(Optimiser *optimiser, const Expr *expr, Shape *shape, int64_t size) {
     Arena *arena = optimiser->arena;
     int32_t *contents = NEW_ARRAY(arena, int32_t, MOST_KEYS + size);
-    Lookup lookup = {shape->table ? shape->table->name : "formula", contents + MOST_KEYS, contents, RANGE_EMPTY};
+    Lookup lookup = {shape->row ? shape->row->table->name : "formula", contents + MOST_KEYS, contents, RANGE_EMPTY};
     for (int i = 0; i < shape->key_count; i++) contents[i] = (int32_t)width(shape->keys[i].expr->range);
     for (int64_t item = 0; item < size; item++) {
         int64_t rest = item, value = 0;
