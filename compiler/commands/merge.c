@@ -179,8 +179,8 @@ static void add_rows(const Merger *merger, Arena *scratch, Heap *heap, const rul
 
 static bool add_cases(Merger *merger, const rulec_json *cases) {
     if ((size_t)cases->count != merger->report.case_count) return damaged(merger);
-    size_t place = 0;
-    for (const rulec_json *json = cases->first; json && !merger->job->failed; json = json->next, place++) {
+    const rulec_json *json = cases->first;
+    for (size_t place = 0; place < merger->report.case_count && !merger->job->failed; place++, json = json->next) {
         rulec_case *answer = &merger->report.cases[place];
         int64_t trials =
             whole(merger, rulec_json_member(json, "trials"), 0, (int64_t)(merger->report.trials - answer->trials));

@@ -13,10 +13,10 @@ typedef struct Line {
     rulec_event_kind kind;
     rulec_place place; /* For a call, where it was called from. */
     const char *text;
-const char *name;  /* Of what was called; or the label of a modifier's line, if it has one. */
- const char *row; /* Of a table: `row 41-60`. */
-rulec_words arguments;
- const char *value; /* What it came to, or NULL. */
+    const char *name; /* Of what was called; or the label of a modifier's line, if it has one. */
+    const char *row;  /* Of a table: `row 41-60`. */
+    rulec_words arguments;
+    const char *value; /* What it came to, or NULL. */
     bool is_resolver;
     bool is_change;  /* A variable that had a value has another. */
     int32_t sides;   /* Of a plain single die, whose line the next such die may join. */
@@ -53,9 +53,13 @@ static void detach(const Line *line) {
     *(line->previous ? &line->previous->next : &line->parent->first) = line->next;
 }
 
-static Line *only_child(const Line *line) { return line->first && line->first == line->last && !line->first->repeats ? line->first : NULL; }
+static Line *only_child(const Line *line) {
+    return line->first && line->first == line->last && !line->first->repeats ? line->first : NULL;
+}
 
-static bool is_same_value(const Line *a, const Line *b) { return a->value && b->value && strcmp(a->value, b->value) == 0; }
+static bool is_same_value(const Line *a, const Line *b) {
+    return a->value && b->value && strcmp(a->value, b->value) == 0;
+}
 
 static bool is_zero(const Line *line) { return line->value && strcmp(line->value, "0") == 0; }
 
@@ -63,7 +67,7 @@ static bool is_zero(const Line *line) { return line->value && strcmp(line->value
 static void adopt_from(Line *parent, Line *line) {
     while (line) {
         Line *next = line->next;
-detach(line);
+        detach(line);
         attach(parent, line);
         line = next;
     }
@@ -172,7 +176,8 @@ static void leave(rulec_account *account, const rulec_event *event) {
     detach(line);
     if (line->value) line->text = rulec_print(account->job, "%s = %s", line->text, line->value);
     bool is_number = event->count && is_numeric(event->values[0].type);
-    bool is_idle = is_zero(line) || (is_number && line->arguments.count == 1 && strcmp(line->arguments.items[0], line->value) == 0);
+    bool is_idle = is_zero(line) ||
+                   (is_number && line->arguments.count == 1 && strcmp(line->arguments.items[0], line->value) == 0);
     if (!line->first && (!is_number || (is_detail(caller) && is_idle))) return;
     Line *only = only_child(line);
     if (only && is_detail(caller) && is_working(only) && is_same_value(only, line)) {
@@ -297,7 +302,8 @@ static const char *absorb_source(rulec_job *job, Line *line, const char *label) 
     const Line *source = only_child(line);
     if (!source || source->first || !source->name || !is_same_value(source, line)) return label;
     detach(source);
-    if (!source->row) return strcmp(label, source->name) == 0 ? label : rulec_print(job, "%s (%s)", label, source->name);
+    if (!source->row)
+        return strcmp(label, source->name) == 0 ? label : rulec_print(job, "%s (%s)", label, source->name);
     bool is_named = strncmp(label, source->name, strlen(source->name)) == 0;
     return rulec_print(job, "%s [%s%s%s]", label, is_named ? "" : source->name, is_named ? "" : ", ", source->row);
 }
@@ -326,9 +332,9 @@ static void read_row(rulec_account *account, Line *line, const rulec_event *even
         rulec_say(&keys, "%s%s", i ? ", " : "", brief(job, event->values[i]));
     rulec_value row = event->values[event->count - 2];
     const char *label = brief(job, row);
-line->name = event->text;
-line->row = rulec_load(row.type, row.data) == row.type->count - 1 ? "no row" : rulec_print(job, "row %s", label);
-const char *where = strcmp(label, rulec_said(&keys)) == 0 ? "" : rulec_print(job, " [%s]", line->row);
+    line->name = event->text;
+    line->row = rulec_load(row.type, row.data) == row.type->count - 1 ? "no row" : rulec_print(job, "row %s", label);
+    const char *where = strcmp(label, rulec_said(&keys)) == 0 ? "" : rulec_print(job, " [%s]", line->row);
     line->value = brief(job, event->values[event->count - 1]);
     line->text = rulec_print(job, "%s(%s) = %s%s", event->text, rulec_said(&keys), line->value, where);
     add_line(account->open, line);
@@ -365,8 +371,8 @@ static void say_changes(rulec_buffer *out, const char *name, const rulec_type *t
     rulec_job *job = out->job;
     if (rulec_equal(type, before, after)) return;
     if (!is_same_thing(type, before, after)) {
-        rulec_say(out, "%s%s %s → %s", out->length ? ", " : "", name,
-                  brief(job, (rulec_value){type, before}), brief(job, (rulec_value){type, after}));
+        rulec_say(out, "%s%s %s → %s", out->length ? ", " : "", name, brief(job, (rulec_value){type, before}),
+                  brief(job, (rulec_value){type, after}));
     } else if (type->kind == RULEC_RECORD) {
         for (const rulec_field *field = type->fields; field < type->fields + type->count; field++) {
             say_changes(out, rulec_print(job, "%s.%s", name, field->name), field->type, rulec_at(before, field->offset),
@@ -390,7 +396,7 @@ static void set(rulec_account *account, Line *line, const rulec_event *event) {
     line->value = brief(job, after);
     line->is_change = event->count == 2;
     Line *only = only_child(line);
- if (line->is_change) {
+    if (line->is_change) {
         rulec_buffer changes = {.job = job};
         say_changes(&changes, event->text, after.type, event->values[0].data, after.data);
         if (!changes.length && !line->first) return;
@@ -434,7 +440,9 @@ void rulec_account_add(rulec_account *account, const rulec_event *event) {
     case RULEC_EVENT_ROW: read_row(account, line, event); break;
     case RULEC_EVENT_ROUND: round_off(account, line, event); break;
     case RULEC_EVENT_SET: set(account, line, event); break;
-    default: announce(account, line, event); break;
+    case RULEC_EVENT_NOTE:
+    case RULEC_EVENT_CHOICE: announce(account, line, event); break;
+    case RULEC_EVENT_CALL: break;
     }
 }
 

@@ -12,7 +12,7 @@ void rulec_account_add(rulec_account *account, const rulec_event *event);
  * stands in place of the call itself. */
 void rulec_say_account(rulec_buffer *out, rulec_account *account, const char *title);
 
-/* Adds an event to the items of a JSON array. */
+/* Adds an event, of any kind but RULEC_EVENT_CALL, to the items of a JSON array. */
 void rulec_say_event(rulec_buffer *out, const rulec_event *event);
 
 #endif

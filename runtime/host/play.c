@@ -134,7 +134,7 @@ static void trace(rulec_context *context, const rulec_event *event) {
     rulec_event placed = *event;
     if (table->call_site.file) placed.place = table->call_site;
     table->call_site.file = NULL;
-    if (event->kind > RULEC_EVENT_CHOICE) {
+    if (event->kind == RULEC_EVENT_CALL) {
         table->call_site = event->place;
         return;
     }
