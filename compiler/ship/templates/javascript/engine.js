@@ -14,9 +14,9 @@
 const KEPT_MEMORY = 256 << 20;
 
 export class RulesError extends Error {
-  /** @param {{ status: string, message: string, file?: string, line?: number, column?: number }} fault */
-  constructor({ status, message, file, line, column }) {
-    super(file ? `${file}:${line}:${column}: ${message}` : message);
+  /** @param {{ status: string, message: string, hint?: string, file?: string, line?: number, column?: number }} fault */
+  constructor({ status, message, hint, file, line, column }) {
+    super((file ? `${file}:${line}:${column}: ` : "") + message + (hint ? `; ${hint}` : ""));
     this.name = "RulesError";
     this.status = status;
     this.file = file;

@@ -154,7 +154,10 @@ class Library:
         finally:
             self._c.rulec_answer_free(text)
         if not answer["ok"]:
-            raise ERRORS.get(answer["error"]["status"], RulesError)(**answer["error"])
+            fault = answer["error"]
+            message = "; ".join(filter(None, [fault["message"], fault.get("hint")]))
+            place = {key: fault[key] for key in ("file", "line", "column") if key in fault}
+            raise ERRORS.get(fault["status"], RulesError)(message, fault["status"], **place)
         return answer
 
     def default(self, type_name: str, name: str) -> Any:

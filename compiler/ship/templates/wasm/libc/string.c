@@ -50,3 +50,10 @@ char *strpbrk(const char *text, const char *set) {
     text += strcspn(text, set);
     return *text ? (char *)text : NULL;
 }
+
+char *strstr(const char *text, const char *part) {
+    size_t length = strlen(part);
+    for (; strncmp(text, part, length) != 0; text++)
+        if (!*text) return NULL;
+    return (char *)text;
+}
