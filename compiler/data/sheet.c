@@ -186,9 +186,25 @@ bool sheet_check_cell(Sheet *sheet, Cell cell, const char *column) {
     return sheet_refuse(sheet, cell, column);
 }
 
+/* A stray separator at the end of a row is harmless, but it is also all that shows of a `1,200` that lacks its quotes
+ * where the last column is empty. Where every row has one, it is only a habit. */
+static void warn_if_slipped(Sheet *sheet, int header, int row) {
+    const SheetRow *own = &sheet->rows.items[row];
+    int expected = sheet->rows.items[header].written;
+    if (own->written <= expected || own->count != expected || sheet->has_warned_of_slip) return;
+    bool stands_out = (row > header + 1 && own[-1].written == expected) ||
+                      (row + 1 < sheet->rows.count && own[1].written == expected);
+    if (!stands_out) return;
+    sheet->has_warned_of_slip = true;
+    Diag *diag = sheet_warning(sheet, sheet_cell(sheet, row, expected),
+                               "this row has more separators than the header, so its cells may have slipped");
+    diag_hint(diag, "put quotes round a cell that holds one, as in \"1,200\", or take out the last");
+}
+
 bool sheet_check_row(Sheet *sheet, int header, int row) {
     if (sheet->is_turned || sheet->kind == SHEET_WORKBOOK) return true;
     int expected = sheet->rows.items[header].written, count = sheet->rows.items[row].count;
+    warn_if_slipped(sheet, header, row);
     if (count <= expected) return true;
     Diag *diag = sheet_error(sheet, sheet_cell(sheet, row, count - 1), "this row has %d cells, but the header has %d",
                              count, expected);

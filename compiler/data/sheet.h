@@ -55,6 +55,7 @@ typedef struct {
     bool is_turned; /* Its rows are read as columns. */
     rulec_reader reader;
     int error_count;
+    bool has_warned_of_slip;
 } Sheet;
 
 /* ---- Opening ---- */

@@ -49,13 +49,15 @@ static File part(Arena *arena, const char *path, const char *root, const char *i
 
 File zipped_workbook(Arena *arena, WorkbookParts parts) {
     const File members[] = {
-        part(arena, "_rels/.rels", "Relationships", "<Relationship Id='1' Type='/officeDocument' Target='xl/workbook.xml'/>"),
+        part(arena, "_rels/.rels", "Relationships",
+             "<Relationship Id='1' Type='/officeDocument' Target='xl/workbook.xml'/>"),
         part(arena, "xl/_rels/workbook.xml.rels", "Relationships",
              "<Relationship Id='1' Type='/worksheet' Target='/xl/sheet.xml'/>"
              "<Relationship Id='2' Type='/sharedStrings' Target='strings.xml'/>"
              "<Relationship Id='3' Type='/styles' Target='styles.xml'/>"),
         part(arena, "xl/workbook.xml", "workbook",
-             arena_printf(arena, "<sheets><sheet name='Data' r:id='1'/></sheets>%s", parts.settings ? parts.settings : "")),
+             arena_printf(arena, "<sheets><sheet name='Data' r:id='1'/></sheets>%s",
+                          parts.settings ? parts.settings : "")),
         part(arena, "xl/sheet.xml", "worksheet", parts.sheet),
         part(arena, "xl/strings.xml", "sst", parts.strings),
         part(arena, "xl/styles.xml", "styleSheet", parts.styles),
