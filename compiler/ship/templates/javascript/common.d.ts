@@ -66,6 +66,7 @@ export interface Log {
   seed?: string;
   dice: number[];
   choices: Json[];
+  notes: string[];
   explanation?: string;
 }
 

@@ -2,6 +2,8 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
+const PAGE = 300;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -52,13 +54,13 @@ export function foldout(summary, contents) {
  * @param {HTMLElement} list
  * @param {T[]} items
  * @param {(item: T, index: number) => Node} show
+ * @param {number} firstPage
  */
-export function paged(list, items, show) {
-  const page = 300;
+export function paged(list, items, show, firstPage = PAGE) {
   const more = make("button", { type: "button", class: "quiet", onclick: addPage });
   function addPage() {
     const shown = list.childElementCount;
-    list.append(...items.slice(shown, shown + page).map((item, i) => show(item, shown + i)));
+    list.append(...items.slice(shown, shown ? shown + PAGE : firstPage).map((item, i) => show(item, shown + i)));
     const left = items.length - list.childElementCount;
     more.textContent = `Show more (${left.toLocaleString("en")} left)`;
     more.hidden = left === 0;

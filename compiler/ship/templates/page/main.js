@@ -38,7 +38,7 @@ function toAddress(value) {
  */
 function mainEntry(entries) {
   /** @type {(entry: Entry) => number} */
-  const rank = (entry) => 
+  const rank = (entry) =>
     8 * Number(entry.kind === "resolver") +
     4 * Number(entry.rolls) +
     2 * Number(entry.parameters.some((field) => field.var)) +
@@ -212,7 +212,14 @@ class Calculator {
   fail({ status, message }) {
     if (status === "cancelled") return;
     const title = status === "refused" ? "The rules do not allow that" : "That could not be worked out";
-    this.show("", [make("div", { class: "notice", role: "alert", "data-status": status }, make("h2", {}, title), make("p", {}, message))]);
+    this.show("", [
+      make(
+        "div",
+        { class: "notice", role: "alert", "data-status": status },
+        make("h2", {}, title),
+        make("p", {}, message),
+      ),
+    ]);
   }
 
   question() {
@@ -239,7 +246,7 @@ class Calculator {
         const choose = (option) => void this.roll(seed, [...choices, option], true);
         this.show(
           "Your choice.",
-          questionView(schema, answer.question, choose, () => this.roll(seed, choices, false)),
+          questionView(schema, answer, choose, () => this.roll(seed, choices, false)),
         );
         /** @type {HTMLElement} */ (byId("view").querySelector(".primary")).focus();
         return;

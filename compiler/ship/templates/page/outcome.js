@@ -1,13 +1,14 @@
 // Shows one roll: how it ended, the dice, and the itemised explanation.
 
-import { make, paged } from "./dom.js";
+import { foldout, make, paged } from "./dom.js";
 import { alike, outcomeFields, runsOf, titled, worded } from "./values.js";
 
 /** @typedef {import("./values.js").Schema} Schema */
 /** @typedef {import("./values.js").Type} Type */
 /** @typedef {import("../javascript/engine.js").Message} Message */
 
-const MOST_DICE_SHOWN = 60;
+const MOST_DICE_SHOWN = 40;
+const NOTES_SHOWN = 10;
 
 /**
  * @param {Schema} schema
@@ -81,6 +82,16 @@ function diceTray(dice) {
   return make("div", { class: "panel" }, make("h3", {}, "Dice"), make("div", { class: "dice" }, ...faces, more));
 }
 
+/**
+ * @param {string} title
+ * @param {string[]} notes
+ */
+function story(title, notes) {
+  const list = make("ol", { class: "story" });
+  const more = paged(list, notes, (note) => make("li", {}, note), NOTES_SHOWN);
+  return make("div", { class: "panel" }, make("h3", {}, title), list, more);
+}
+
 /** @param {string} explanation Lines, with two spaces for each level. */
 function battleLog(explanation) {
   const lines = explanation.trimEnd().split("\n");
@@ -88,7 +99,7 @@ function battleLog(explanation) {
   const depth = (line = "") => Math.floor((line.length - line.trimStart().length) / 2);
   const list = make("ol", { class: "log" });
   const more = paged(list, lines, (line, i) => {
-    const style = depth(lines[i + 1]) > depth(line) ? "opens" : undefined;
+    const style = depth(lines[i + 1]) > depth(line) ? "opens" : line.trimStart().startsWith("»") && "note";
     return make("li", { class: style, style: `--depth: ${depth(line)}` }, line.trimStart());
   });
   return make("div", { class: "panel" }, make("h3", {}, "Step by step"), list, more);
@@ -102,6 +113,7 @@ function battleLog(explanation) {
  */
 export function rollView(schema, entry, values, answer) {
   const view = [make("h2", {}, titled(entry.name)), tiles(schema, entry, values, answer.outcome)];
+  if (answer.notes.length) view.push(story("What happened", answer.notes));
   if (answer.dice.length) view.push(diceTray(answer.dice));
   if (answer.explanation) view.push(battleLog(answer.explanation));
   return view;
@@ -109,16 +121,20 @@ export function rollView(schema, entry, values, answer) {
 
 /**
  * @param {Schema} schema
- * @param {import("../javascript/common.js").Question} question
+ * @param {Message} answer
  * @param {(option: unknown) => void} choose
  * @param {() => void} leaveToRules
  */
-export function questionView(schema, question, choose, leaveToRules) {
+export function questionView(schema, answer, choose, leaveToRules) {
+  /** @type {import("../javascript/common.js").Question} */
+  const question = answer.question;
   const buttons = question.options.map((option, i) => {
     const shown = Object(option).name || option;
     const style = i === question.default ? "primary" : undefined;
     return make("button", { class: style, onclick: () => choose(option) }, schema.text({ kind: "", name: "" }, shown));
   });
   const rest = make("button", { class: "quiet", onclick: leaveToRules }, "Let the rules decide from here");
-  return [make("h2", {}, question.prompt), make("div", { class: "answers" }, ...buttons, rest)];
+  const view = [make("h2", {}, question.prompt), make("div", { class: "answers" }, ...buttons, rest)];
+  if (answer.notes.length) view.push(story("Just before", answer.notes.slice(-NOTES_SHOWN)));
+  return [...view, foldout("Every step so far", () => battleLog(answer.explanation))];
 }

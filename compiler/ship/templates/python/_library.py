@@ -77,6 +77,7 @@ class Log:
     seed: int | None
     dice: Sequence[int]
     choices: Sequence[Any]
+    notes: Sequence[str]
     explanation: str | None
 
 
@@ -221,8 +222,8 @@ class Entry:
             offered = question["options"]
             chosen = choose(Question(question["prompt"], offered, offered[question["default"]]))
             request["choices"] = [*request.get("choices", ()), chosen]
-        seed = answer.get("seed")
-        log = Log(None if seed is None else int(seed), answer["dice"], answer["choices"], answer.get("explanation"))
+        seed = int(answer["seed"]) if "seed" in answer else None
+        log = Log(seed, answer["dice"], answer["choices"], answer["notes"], answer.get("explanation"))
         convert, names = self._library.converter.from_json, self._outcome._names
         parts = {names[name]: convert(kind, answer["outcome"][name]) for name, kind in self._fields.items()}
         return self._outcome(log=log, **parts)

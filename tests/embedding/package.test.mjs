@@ -1,0 +1,80 @@
+// The npm package, held against the evaluator and against worked figures.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import test from "node:test";
+import { load as loadRisk } from "risk";
+import { load, RulesError } from "zoo";
+
+const [risk, zoo] = [await loadRisk(), await load()];
+const rulec = (...words) => JSON.parse(execFileSync(process.env.RULEC, [...words, "--json"], { stdio: "pipe" }));
+const fault = (status) => (error) => error instanceof RulesError && error.status === status;
+
+test("a seed gives what it gives in rulec", () => {
+  for (const seed of [7, 2n ** 64n - 1n]) {
+    const expected = rulec("run", process.env.RISK, "battle", "attackers=900", "defenders=500", "--seed", `${seed}`);
+    assert.deepEqual(risk.battle({ attackers: 900, defenders: 500 }, { seed }), expected);
+  }
+  const expected = rulec("run", process.env.ZOO, "strike", "army=5 horse_guard", "foe=spear_levy", "--seed", "3");
+  assert.deepEqual(zoo.strike({ army: "5 horse_guard", foe: "spear_levy" }, { seed: 3 }), expected);
+});
+
+test("odds and simulation give what they give in rulec", () => {
+  const battle = [process.env.RISK, "battle", "attackers=90", "defenders=80", "--of", "attackers"];
+  const [values, of] = [{ attackers: 90, defenders: 80 }, "attackers"];
+  assert.deepEqual(risk.battle.odds(values, { of }).outcomes, rulec("odds", ...battle).outcomes);
+  for (const plain of [false, true]) {
+    const expected = rulec("sim", ...battle, "-n", "20000", "--seed", "5", ...(plain ? ["--plain"] : []));
+    assert.deepEqual(risk.battle.sim(values, { of, trials: 20000, seed: 5, plain }).outcomes, expected.outcomes);
+  }
+});
+
+test("a battle can be played again", () => {
+  const first = risk.battle({ attackers: 900, defenders: 500 });
+  assert.deepEqual(risk.battle({ attackers: 900, defenders: 500 }, { seed: first.log.seed }), first);
+  assert.deepEqual(risk.battle({ attackers: 900, defenders: 500 }, { dice: first.log.dice }), first);
+});
+
+test("every type comes back as it went", () => {
+  const { foe } = zoo.strike({ army: [], foe: { name: "Horse Guard", strength: 60 } });
+  assert.deepEqual([foe.strength, foe.weapon, foe.reach, foe.tags], [60, "2d6+1", null, ["mounted", "brutal 2"]]);
+  const [place, armour] = [
+    { q: -1, r: 2 },
+    { head: 1, body: 9 },
+  ];
+  const kit = { share: "-7/2", place, skies: ["1/2", "Æther's Edge"], armour, file: [foe], self: false, from: "-" };
+  assert.deepEqual(zoo.same({ kit }).result, kit);
+  assert.equal(zoo.march({ field: [["plain", "wood"]], to: "0201" }).result, 3);
+});
+
+test("products of 64 bits are exact, or refused", () => {
+  assert.equal(zoo.product({ a: "3037000499/7", b: "3037000499" }).result, `${3037000499n ** 2n}/7`);
+  assert.throws(() => zoo.product({ a: "3037000500", b: "3037000500" }), fault("out_of_range"));
+  assert.throws(() => zoo.product({ a: 2n ** 33n, b: 2n ** 33n }), fault("out_of_range"));
+  assert.equal(BigInt(zoo.halve({ n: 2n ** 62n + 2n }).result), 2n ** 61n + 1n);
+});
+
+test("nothing is wrapped, rounded or dropped", () => {
+  for (const a of [2 ** 32 + 5, 2 ** 60, 2.5, NaN, Infinity, null, true, () => 1]) {
+    assert.throws(() => zoo.ratio({ a, b: 1 }), fault("bad_argument"), `${a}`);
+  }
+  assert.throws(() => zoo.blow({ self: { name: "spear_levy", reach: NaN } }), fault("bad_argument"));
+  assert.throws(() => zoo.omen({}, { sede: 1 }), /sede/);
+  assert.throws(() => zoo.lottery({ drawz: 1 }), /drawz/);
+});
+
+test("a fault leaves the rules usable", () => {
+  assert.throws(
+    () => zoo.strike({ army: [], foe: "spear_levy", sky: "Heavy Rain" }),
+    /zoo.rules:\d+:\d+: .*no one fights/,
+  );
+  assert.throws(() => zoo.lottery.odds({}, { memoryLimit: 30e6 }), fault("no_memory"));
+  assert.equal(zoo.ratio({ a: 7, b: 2 }).result, "7/2");
+});
+
+test("choices are asked for", () => {
+  const asked = [];
+  const choose = (question) => asked.push(question.prompt) < 2;
+  const outcome = zoo.strike({ army: "3 spear_levy", foe: "horse_guard" }, { dice: [4, 2], choose, explain: true });
+  assert.deepEqual([outcome.result, outcome.foe.strength, asked], [false, 92, ["fight on?", "fight on?"]]);
+  assert.match(outcome.log.explanation, /Spear Levy strikes under clear/);
+});
