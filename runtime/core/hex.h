@@ -126,15 +126,18 @@ RULEC_INLINE bool rulec_hexes_pay(rulec_context *context, const rulec_place *at,
 
 RULEC_INLINE bool rulec_hexes_add(rulec_context *context, const rulec_place *at, rulec_list *list, int64_t q,
                                   int64_t r) {
-    return rulec_hex_make(&context->fault, at, q, r, (rulec_hex *)list->items + list->count++);
+    rulec_hex hex = {0, 0};
+    if (!rulec_hex_make(&context->fault, at, q, r, &hex)) return false;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list has room for each hex that was paid for. */
+    ((rulec_hex *)list->items)[list->count++] = hex;
+    return true;
 }
 
 RULEC_INLINE bool rulec_neighbours(rulec_context *context, const rulec_place *at, rulec_hex centre, rulec_list *list) {
     if (!rulec_hexes_start(context, at, list, 6)) return false;
-    for (; list->count < 6; list->count++) {
-        if (!rulec_step(&context->fault, at, centre, list->count + 1, (rulec_hex *)list->items + list->count)) {
-            return false;
-        }
+    for (int32_t i = 0; i < 6; i++) {
+        rulec_hex side = rulec_side(i);
+        if (!rulec_hexes_add(context, at, list, (int64_t)centre.q + side.q, (int64_t)centre.r + side.r)) return false;
     }
     return true;
 }
@@ -144,13 +147,11 @@ RULEC_OUTLINE bool rulec_line(rulec_context *context, const rulec_place *at, rul
                               rulec_list *list) {
     int64_t q = (int64_t)to.q - from.q, r = (int64_t)to.r - from.r, length = rulec_length(q, r);
     if (!rulec_hexes_pay(context, at, list, (uint64_t)length + 1)) return false;
-    rulec_hex *hexes = list->items;
-    for (; list->count < length; list->count++) {
-        rulec_hex offset = rulec_along(q, r, length, list->count, lean);
-        hexes[list->count] = (rulec_hex){from.q + offset.q, from.r + offset.r};
+    for (int64_t place = 0; place < length; place++) {
+        rulec_hex offset = rulec_along(q, r, length, place, lean);
+        if (!rulec_hexes_add(context, at, list, (int64_t)from.q + offset.q, (int64_t)from.r + offset.r)) return false;
     }
-    hexes[list->count++] = to;
-    return true;
+    return rulec_hexes_add(context, at, list, to.q, to.r);
 }
 
 RULEC_OUTLINE bool rulec_ring(rulec_context *context, const rulec_place *at, rulec_hex centre, int32_t radius,

@@ -14,7 +14,8 @@ enum {
     LEGEND_LINE = 26,
     LETTER_WIDTH = 8, /* Generous, since the viewer chooses the font. */
     LEAST_WIDTH = 360,
-    MOST_SHOWN = 128 * 128, /* Past this many hexes, only the part with marks is drawn, and past it again no numbers. */
+    MOST_SHOWN = 128 * 128, /* Past this many hexes, only the part with marks is drawn, and past it again a corridor. */
+    CORRIDOR = 2,
     MOST_SPAN = 2048,
 };
 
@@ -135,7 +136,19 @@ static rulec_value cell_at(const Plot *plot, rulec_hex hex) {
                     : (rulec_value){plot->scene.board.type->item, rulec_board_cell(plot->board, cell)};
 }
 
+static bool is_near_mark(const Plot *plot, rulec_hex hex) {
+    for (int32_t q = -CORRIDOR; q <= CORRIDOR; q++) {
+        for (int32_t r = -CORRIDOR; r <= CORRIDOR; r++) {
+            int64_t place = place_of(plot, (rulec_hex){hex.q + q, hex.r + r});
+            if (place >= 0 && plot->marked[place] && rulec_length(q, r) <= CORRIDOR) return true;
+        }
+    }
+    return false;
+}
+
 static bool is_drawn(const Plot *plot, int64_t place) {
+    if (area_of(plot) > MOST_SHOWN && plot->scene.mark_count && !is_near_mark(plot, hex_in_place(plot, place)))
+        return false;
     return !plot->board || plot->marked[place] || cell_at(plot, hex_in_place(plot, place)).data;
 }
 
@@ -238,7 +251,7 @@ static void draw_sight_line(const Plot *plot) {
 static void draw_numbers(const Plot *plot) {
     rulec_job *job = plot->out->job;
     for (int64_t place = 0; place < area_of(plot); place++) {
-        if (!is_drawn(plot, place) || (area_of(plot) > MOST_SHOWN && !plot->marked[place])) continue;
+        if ((area_of(plot) > MOST_SHOWN && !plot->marked[place]) || !is_drawn(plot, place)) continue;
         rulec_hex hex = hex_in_place(plot, place);
         int column = (int)rulec_hex_column(plot->layout, hex) + 1, row = (int)rulec_hex_row(plot->layout, hex) + 1;
         const char *number = rulec_print(job, column < 100 && row < 100 ? "%02d%02d" : "%d,%d", column, row);
