@@ -1,0 +1,87 @@
+#include "runtime/sim/player.h"
+
+#include "runtime/core/dice.h"
+#include "runtime/sim/trials.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_SCRATCH = 1 << 20, MOST_SCRATCH = 1 << 30, SCRATCH_GROWTH = 32, PILOT_TRIALS = 16, PILOT_DICE = 1 << 16 };
+
+static bool take_scratch(rulec_context *context, size_t size) {
+    free(context->scratch);
+    context->scratch = malloc(size);
+    context->scratch_size = context->scratch ? size : 0;
+    return context->scratch != NULL;
+}
+
+bool rulec_player_start(rulec_player *player, const rulec_study *study, const rulec_type *row, uint64_t memory_limit) {
+    const rulec_entry *entry = study->question.entry;
+    memset(player, 0, sizeof *player);
+    player->study = study;
+    player->counter = (rulec_counter){.parts = study->question.parts, .row = row, .memory_limit = memory_limit};
+    rulec_start(&player->context, 0);
+    if (study->step_limit) player->context.step_limit = study->step_limit;
+    for (int32_t i = 0; i < entry->parameter_count; i++) {
+        const rulec_field *parameter = &entry->frame->fields[i];
+        if (!parameter->changes) continue;
+        if (!player->changed_size) player->changed_start = parameter->offset;
+        player->changed_size = parameter->offset + parameter->type->size - player->changed_start;
+    }
+    player->frame = malloc(entry->frame->size + sizeof player->apart);
+    if (player->frame) memcpy(player->frame, study->question.frame, entry->frame->size);
+    return player->frame && take_scratch(&player->context, FIRST_SCRATCH);
+}
+
+/* A trial that runs out of scratch memory is played again with more. */
+static inline rulec_status play(rulec_player *player, uint64_t seed) {
+    const rulec_question *question = &player->study->question;
+    rulec_context *context = &player->context;
+    for (;;) {
+        size_t start = player->changed_start;
+        if (player->changed_size) memcpy(player->frame + start, (const char *)question->frame + start, player->changed_size);
+        rulec_seed(context, seed);
+        context->scratch_used = 0;
+        rulec_status status = question->entry->call(context, question->entry, player->frame);
+        if (status != RULEC_NO_MEMORY || context->scratch_size >= MOST_SCRATCH || !context->scratch_size ||
+            !take_scratch(context, context->scratch_size * SCRATCH_GROWTH))
+            return status;
+    }
+}
+
+bool rulec_player_play(rulec_player *player, uint64_t stream, uint64_t first, uint64_t end) {
+    for (uint64_t trial = first; trial < end; trial++) {
+        if (play(player, rulec_split_mix(stream, trial)) != RULEC_OK) {
+            player->failed_trial = trial + 1;
+            return false;
+        }
+        if (!rulec_counter_add(&player->counter, player->frame)) {
+player->overflowed = true; return false;}
+    }
+    return true;
+}
+
+static int32_t count_die(rulec_context *context, int32_t sides, bool fudge) {
+    (void)fudge;
+    ++*(uint64_t *)context->user;
+    rulec_generator generator = rulec_generator_load(context);
+    int32_t face = rulec_face(&generator, sides);
+    rulec_generator_store(context, generator);
+    return face;
+}
+
+double rulec_player_dice(rulec_player *player, uint64_t stream) {
+    uint64_t dice = 0, trials = 0;
+    player->context.roll = count_die;
+    player->context.user = &dice;
+    /* A first trial that rolls nothing shows that none will. */
+    while (play(player, rulec_split_mix(stream, trials++)) == RULEC_OK && dice && dice < PILOT_DICE && trials < PILOT_TRIALS) continue;
+    player->context.roll = NULL;
+    player->context.user = NULL;
+    return (double)dice / (double)trials;
+}
+
+void rulec_player_free(rulec_player *player) {
+    free(player->frame);
+    free(player->context.scratch);
+    rulec_counter_free(&player->counter);
+}
