@@ -48,6 +48,7 @@ Compiled compile(Workspace *workspace, const CompileOptions *options) {
         .program = program,
         .meanings = NEW_ARRAY(arena, Meaning, rules->symbol_count),
         .unknown = type_enum(arena, "anything", unknown_label, 1),
+        .names_missing = rules->labels_missing,
         .set_used = NEW_ARRAY(arena, bool, options->set.count),
     };
 

@@ -76,6 +76,8 @@ static bool set_defaults(Checker *checker, const Symbol *symbol) {
 
 static bool read_rows(Checker *checker, const Symbol *symbol, const Type *record) {
     Meaning *meaning = meaning_of(checker, symbol);
+    /* With declarations missing, a tag in a cell might be unknown through no mistake. */
+    if (checker->rules->incomplete) return false;
     void *rows = roster_read(checker->workspace, meaning->roster, record, checker->program->layout);
     if (!rows || !try_rows(checker, symbol, record, rows)) return false;
     meaning->type->rows = rows;

@@ -51,7 +51,7 @@ static const AstFile *open_file(Loader *loader, const char *path, Span mention) 
     else
         diag_error(workspace->diags, mention, "files are nested past the limit of %d deep", DEEPEST_USE);
     const AstFile *ast = file ? parse_file(workspace, file) : NULL;
-    loader->result.incomplete |= !ast;
+    loader->result.incomplete |= !ast || ast->incomplete;
 
     visit = NEW(workspace->arena, Visit);
     *visit = (Visit){path, ast != NULL};

@@ -51,13 +51,14 @@ static void add_decl(Binder *binder, Symbol *symbol, const AstDecl *decl) {
 static void declare(Binder *binder, const AstDecl *decl) {
     Symbol *symbol = find(binder, decl);
     if (symbol && decl->kind != DECL_TAG) {
+        symbol->broken = true;
+        if (decl->broken || symbol->decls.items[0]->broken) return;
         Diag *diag = diag_error(binder->diags, decl->name.span, "`%s` is declared twice", decl->name.text);
         if (symbol->layer < binder->layer)
             diag_hint(diag, "to replace it, write `override %s %s`", decl_word(decl->kind), decl->name.text);
         else
             diag_hint(diag, "give one of them another name");
         diag_note(diag, symbol->decls.items[0]->name.span, "it was first declared here");
-        symbol->broken = true;
         return;
     }
     if (!symbol) {
@@ -72,12 +73,13 @@ static void declare(Binder *binder, const AstDecl *decl) {
 /* What an `extend` or `override` changes, or NULL after an error. */
 static Symbol *find_changed(Binder *binder, const AstDecl *decl, const char *verb) {
     Symbol *symbol = find(binder, decl);
-    if (symbol || binder->rules->incomplete) return symbol;
+    if (symbol || decl->broken || binder->rules->incomplete) return symbol;
     Diag *diag = diag_error(binder->diags, decl->name.span, "there is no %s named `%s` to %s", decl_word(decl->kind),
                             decl->name.text, verb);
     Nearest nearest = {.wanted = decl->name.text};
     FOR_EACH(other, binder->rules->symbols) {
-        if ((*other)->kind == decl->kind) nearest_offer(&nearest, (*other)->name);
+        if (names_for(binder->rules, (*other)->kind) == names_for(binder->rules, decl->kind))
+            nearest_offer(&nearest, (*other)->name);
     }
     if (!nearest_hint(&nearest, diag)) diag_hint(diag, "to declare a new one, leave out `%s`", verb);
     return NULL;
@@ -118,7 +120,7 @@ static bool is_table(AstDeclKind kind) { return kind == DECL_TABLE || kind == DE
 static void extend(Binder *binder, const AstDecl *decl) {
     Symbol *symbol = find_changed(binder, decl, "extend");
     if (!symbol) {
-        binder->rules->incomplete = true;
+        binder->rules->labels_missing |= decl->kind == DECL_ENUM || decl->kind == DECL_UNIT;
         return;
     }
     AstDeclKind kind = symbol->kind;

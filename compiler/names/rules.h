@@ -27,7 +27,8 @@ typedef struct {
     Map types, functions, constants, tags;
     AstDecls tag_blocks; /* Those that stand, in the order written. */
     AstDecls examples;
-    bool incomplete; /* A file or a declaration could not be read, so an unknown name may be no mistake. */
+    bool incomplete;     /* A file or a declaration could not be read, so an unknown name may be no mistake. */
+    bool labels_missing; /* An `extend` found nothing to extend, so an unknown label may be no mistake. */
 } Rules;
 
 /* Reads the rule file at `path` (or none, if NULL) with all that it uses and extends, and then each of `with`. */

@@ -75,18 +75,23 @@ static void prune(Arena *arena, const char *cache) {
         const char *path = path_within(arena, cache, entry->d_name), *ending = strrchr(entry->d_name, '.');
         bool is_ours = strncmp(entry->d_name, "rulec-", 6) == 0 || (ending && strcmp(ending, ".so") == 0);
         struct stat about;
-        if (is_ours && lstat(path, &about) == 0 && difftime(time(NULL), about.st_mtime) > DAYS_KEPT * 86400.0) remove_tree(path);
+        if (is_ours && lstat(path, &about) == 0 && difftime(time(NULL), about.st_mtime) > DAYS_KEPT * 86400.0)
+            remove_tree(path);
     }
     if (folder) closedir(folder);
 }
 
 /* Returns the compiler's exit status, as the shell gives it. `$CC` is split into words as `make` would; no path is. */
 static int run_compiler(const char *folder, const char *source, const char *library) {
-    const char *const command[] = {"sh", "-c", "exec ${CC:-cc} \"$@\"", "sh", "-std=c99", "-O2", "-fPIC", "-shared", "-DRULEC_NO_TRACE",
-                                   "-I", folder, source, "-o", library, NULL};
+    const char *const command[] = {"sh",    "-c",       "exec ${CC:-cc} \"$@\"",
+                                   "sh",    "-std=c99", "-O2",
+                                   "-fPIC", "-shared",  "-DRULEC_NO_TRACE",
+                                   "-I",    folder,     source,
+                                   "-o",    library,    NULL};
     posix_spawn_file_actions_t quiet;
     posix_spawn_file_actions_init(&quiet);
-    for (int stream = 0; stream <= 2; stream++) posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
+    for (int stream = 0; stream <= 2; stream++)
+        posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
     pid_t child;
     int error = posix_spawn(&child, "/bin/sh", &quiet, NULL, (char *const *)command, environ), status = 0;
     posix_spawn_file_actions_destroy(&quiet);
@@ -101,8 +106,8 @@ static const rulec_ruleset *load(Arena *arena, const char *library, const char *
 }
 
 /* Works in a folder of its own, and moves the library into the cache whole, so many runs may do this at once. */
-static const rulec_ruleset *compile_and_load(Arena *arena, const Outputs *sources, const char *prefix, const char *cache,
-                                             const char *name, const char **why) {
+static const rulec_ruleset *compile_and_load(Arena *arena, const Outputs *sources, const char *prefix,
+                                             const char *cache, const char *name, const char **why) {
     const char *parent = cache ? cache : setting("TMPDIR");
     char *folder = arena_printf(arena, "%s/rulec-XXXXXX", parent ? parent : "/tmp");
     *why = "the generated C could not be written to a temporary folder";
@@ -115,8 +120,10 @@ static const rulec_ruleset *compile_and_load(Arena *arena, const Outputs *source
     int status = written ? run_compiler(folder, arena_printf(arena, "%s/%s.c", folder, prefix), library) : 1;
     const rulec_ruleset *ruleset = status == 0 ? load(arena, library, prefix) : NULL;
     if (written)
-        *why = arena_printf(arena, status == 126 || status == 127 ? "there is no C compiler (`%s` was not found)"
-                                                                  : "the C compiler `%s` could not build the rules", c_compiler());
+        *why = arena_printf(arena,
+                            status == 126 || status == 127 ? "there is no C compiler (`%s` was not found)"
+                                                           : "the C compiler `%s` could not build the rules",
+                            c_compiler());
     if (ruleset && cache) rename(library, path_within(arena, cache, name));
     remove_tree(folder);
     return ruleset;
@@ -129,7 +136,8 @@ const rulec_ruleset *native_ruleset(Workspace *workspace, const IrProgram *progr
     const char *cache = cache_folder(arena), *name = library_name(arena, &sources, program->hash);
     if (cache) {
         const char *cached = path_within(arena, cache, name);
-        const rulec_ruleset *ruleset = utimensat(AT_FDCWD, cached, NULL, 0) == 0 ? load(arena, cached, emitted.prefix) : NULL;
+        const rulec_ruleset *ruleset =
+            utimensat(AT_FDCWD, cached, NULL, 0) == 0 ? load(arena, cached, emitted.prefix) : NULL;
         if (ruleset) return ruleset;
         prune(arena, cache);
     }

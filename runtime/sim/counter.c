@@ -14,7 +14,8 @@ static bool within_limit(const rulec_counter *counter, size_t slots, size_t word
 
 static bool grow_words(rulec_counter *counter, size_t wanted) {
     size_t capacity = wanted + wanted / 2 + 64;
-    uint64_t *words = within_limit(counter, counter->slot_count, capacity) ? realloc(counter->words, capacity * sizeof *words) : NULL;
+    uint64_t *words =
+        within_limit(counter, counter->slot_count, capacity) ? realloc(counter->words, capacity * sizeof *words) : NULL;
     if (!words) return false;
     counter->words = words;
     counter->word_capacity = capacity;
@@ -37,7 +38,8 @@ static inline char *draft_at(const rulec_counter *counter, size_t offset) {
 
 static bool flatten(rulec_counter *counter, size_t *length, const rulec_type *type, const char *value, size_t offset);
 
-static bool flatten_items(rulec_counter *counter, size_t *length, const rulec_type *type, const char *value, size_t offset) {
+static bool flatten_items(rulec_counter *counter, size_t *length, const rulec_type *type, const char *value,
+                          size_t offset) {
     int32_t count = type->kind == RULEC_PER ? type->key->count : rulec_count(type, value);
     size_t first = offset + type->offset;
     if (type->kind == RULEC_BOUNDED) memcpy(draft_at(counter, offset), &count, sizeof count);
@@ -49,7 +51,8 @@ static bool flatten_items(rulec_counter *counter, size_t *length, const rulec_ty
     }
     const char *items = rulec_items(type, value);
     for (size_t i = 0; i < (size_t)count; i++) {
-        if (!flatten(counter, length, type->item, items + i * type->item->size, first + i * type->item->size)) return false;
+        if (!flatten(counter, length, type->item, items + i * type->item->size, first + i * type->item->size))
+            return false;
     }
     return true;
 }
@@ -135,7 +138,9 @@ bool rulec_counter_add(rulec_counter *counter, const void *frame) {
         return count_draft(counter, length, 1);
     }
     for (int32_t i = 0; i < counter->row->count; i++) {
-        if (!flatten(counter, &length, parts[i].type, (const char *)frame + parts[i].offset, counter->row->fields[i].offset)) return false;
+        if (!flatten(counter, &length, parts[i].type, (const char *)frame + parts[i].offset,
+                     counter->row->fields[i].offset))
+            return false;
     }
     return count_draft(counter, length, 1);
 }
@@ -155,7 +160,9 @@ bool rulec_counter_merge(rulec_counter *counter, const rulec_counter *other) {
 bool rulec_counter_finish(rulec_counter *counter, rulec_distribution *outcomes, uint64_t *trials) {
     const rulec_type *row = counter->row;
     size_t room = counter->outcome_count + 1;
-    rulec_distribution draft = {.row = row, .rows = calloc(room, row->size), .probabilities = calloc(room, sizeof(double)),
+    rulec_distribution draft = {.row = row,
+                                .rows = calloc(room, row->size),
+                                .probabilities = calloc(room, sizeof(double)),
                                 .counts = calloc(room, sizeof(uint64_t))};
     bool good = draft.rows && draft.probabilities && draft.counts;
     *trials = 0;
@@ -163,7 +170,8 @@ bool rulec_counter_finish(rulec_counter *counter, rulec_distribution *outcomes, 
         const rulec_counted *slot = &counter->slots[i];
         if (!slot->count) continue;
         char *flat = (char *)(counter->words + slot->start);
-        for (int32_t part = 0; part < row->count; part++) unflatten(row->fields[part].type, flat + row->fields[part].offset, flat);
+        for (int32_t part = 0; part < row->count; part++)
+            unflatten(row->fields[part].type, flat + row->fields[part].offset, flat);
         memcpy((char *)draft.rows + draft.count * row->size, flat, row->size);
         draft.counts[draft.count++] = slot->count;
         *trials += slot->count;

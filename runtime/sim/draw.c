@@ -70,12 +70,15 @@ static bool draw_block(void *user, size_t block, int32_t worker) {
 /* The outcomes that were drawn at least once. */
 static bool gather(const Drawing *drawing, const rulec_distribution *odds, rulec_tally *tally) {
     size_t size = odds->row->size;
-    rulec_distribution draft = {.row = odds->row, .rows = calloc(odds->count + 1, size), .counts = drawing->counts,
+    rulec_distribution draft = {.row = odds->row,
+                                .rows = calloc(odds->count + 1, size),
+                                .counts = drawing->counts,
                                 .probabilities = calloc(odds->count + 1, sizeof(double))};
     bool good = draft.rows && draft.probabilities;
     for (size_t i = 0; good && i < odds->count; i++) {
         uint64_t count = 0;
-        for (size_t worker = 0; worker < (size_t)drawing->trials.threads; worker++) count += drawing->counts[worker * drawing->stride + i];
+        for (size_t worker = 0; worker < (size_t)drawing->trials.threads; worker++)
+            count += drawing->counts[worker * drawing->stride + i];
         if (!count) continue;
         memcpy((char *)draft.rows + draft.count * size, (const char *)odds->rows + i * size, size);
         draft.counts[draft.count++] = count;

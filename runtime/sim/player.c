@@ -38,7 +38,8 @@ static inline rulec_status play(rulec_player *player, uint64_t seed) {
     rulec_context *context = &player->context;
     for (;;) {
         size_t start = player->changed_start;
-        if (player->changed_size) memcpy(player->frame + start, (const char *)question->frame + start, player->changed_size);
+        if (player->changed_size)
+            memcpy(player->frame + start, (const char *)question->frame + start, player->changed_size);
         rulec_seed(context, seed);
         context->scratch_used = 0;
         rulec_status status = question->entry->call(context, question->entry, player->frame);
@@ -55,7 +56,9 @@ bool rulec_player_play(rulec_player *player, uint64_t stream, uint64_t first, ui
             return false;
         }
         if (!rulec_counter_add(&player->counter, player->frame)) {
-player->overflowed = true; return false;}
+            player->overflowed = true;
+            return false;
+        }
     }
     return true;
 }
@@ -74,7 +77,9 @@ double rulec_player_dice(rulec_player *player, uint64_t stream) {
     player->context.roll = count_die;
     player->context.user = &dice;
     /* A first trial that rolls nothing shows that none will. */
-    while (play(player, rulec_split_mix(stream, trials++)) == RULEC_OK && dice && dice < PILOT_DICE && trials < PILOT_TRIALS) continue;
+    while (play(player, rulec_split_mix(stream, trials++)) == RULEC_OK && dice && dice < PILOT_DICE &&
+           trials < PILOT_TRIALS)
+        continue;
     player->context.roll = NULL;
     player->context.user = NULL;
     return (double)dice / (double)trials;

@@ -57,12 +57,15 @@ static bool do_item(void *user, size_t item, int32_t worker) {
     const rulec_trials *trials = &simulation->trials;
     uint64_t end = rulec_block_start(trials, block + 1);
     rulec_player *player = &simulation->players[worker];
-    return rulec_player_play(player, trials->stream, rulec_block_start(trials, block), end) && go_on(simulation, end - trials->first, worker);
+    return rulec_player_play(player, trials->stream, rulec_block_start(trials, block), end) &&
+           go_on(simulation, end - trials->first, worker);
 }
 
 static rulec_status report_overflow(const rulec_study *study, rulec_fault *fault) {
     rulec_text text = rulec_fault_start(fault, &study->question.entry->place, RULEC_NO_MEMORY, RULEC_ODD_R);
-    rulec_text_add(&text, "there are too many different outcomes to count within the memory limit; ask about fewer parts with `--of`");
+    rulec_text_add(
+        &text,
+        "there are too many different outcomes to count within the memory limit; ask about fewer parts with `--of`");
     rulec_text_end(&text);
     return RULEC_NO_MEMORY;
 }
@@ -72,14 +75,17 @@ static rulec_status gather(Simulation *simulation, rulec_tally *tally, rulec_fau
     rulec_player *players = simulation->players;
     bool fits = true;
     for (int32_t i = 0; i < simulation->trials.threads; i++) {
-        fits = fits && !players[i].overflowed && (i == 0 || rulec_counter_merge(&players[0].counter, &players[i].counter));
-        if (!players[i].failed_trial || (tally->failed_trial && tally->failed_trial < players[i].failed_trial)) continue;
+        fits =
+            fits && !players[i].overflowed && (i == 0 || rulec_counter_merge(&players[0].counter, &players[i].counter));
+        if (!players[i].failed_trial || (tally->failed_trial && tally->failed_trial < players[i].failed_trial))
+            continue;
         tally->failed_trial = players[i].failed_trial;
         tally->failed_seed = rulec_split_mix(simulation->trials.stream, tally->failed_trial - 1);
         *fault = players[i].context.fault;
     }
     if (tally->failed_trial) return fault->status;
-    if (!fits || !rulec_counter_finish(&players[0].counter, &tally->outcomes, &tally->trials)) return report_overflow(simulation->study, fault);
+    if (!fits || !rulec_counter_finish(&players[0].counter, &tally->outcomes, &tally->trials))
+        return report_overflow(simulation->study, fault);
     return simulation->stopped ? RULEC_STOPPED : RULEC_OK;
 }
 
@@ -99,8 +105,10 @@ static rulec_status run(Simulation *simulation, const rulec_type *row, rulec_tal
     uint64_t memory = study->question.memory_limit ? study->question.memory_limit : usual_memory;
     rulec_player *players = simulation->players = calloc((size_t)threads, sizeof *players);
     bool ready = players != NULL;
-    while (ready && started < threads) ready = rulec_player_start(&players[started++], study, row, memory / (uint64_t)threads);
-    if (ready) rulec_parallel(threads, simulation->trials.block_count + (simulation->program != NULL), do_item, simulation);
+    while (ready && started < threads)
+        ready = rulec_player_start(&players[started++], study, row, memory / (uint64_t)threads);
+    if (ready)
+        rulec_parallel(threads, simulation->trials.block_count + (simulation->program != NULL), do_item, simulation);
 
     rulec_status status;
     if (ready && (!simulation->solved || simulation->stopped)) {
@@ -116,11 +124,13 @@ static rulec_status run(Simulation *simulation, const rulec_type *row, rulec_tal
     return status;
 }
 
-rulec_status rulec_simulate(const rulec_odds_program *program, const rulec_study *study, rulec_tally *tally, rulec_fault *fault) {
+rulec_status rulec_simulate(const rulec_odds_program *program, const rulec_study *study, rulec_tally *tally,
+                            rulec_fault *fault) {
     memset(tally, 0, sizeof *tally);
     const rulec_question *question = &study->question;
     if (study->shard_count < 0 || (study->shard_count && (study->shard < 1 || study->shard > study->shard_count))) {
-        rulec_fault_ints(fault, &question->entry->place, RULEC_BAD_ARGUMENT, "there is no shard # of #", NULL, study->shard, study->shard_count, 0);
+        rulec_fault_ints(fault, &question->entry->place, RULEC_BAD_ARGUMENT, "there is no shard # of #", NULL,
+                         study->shard, study->shard_count, 0);
         return RULEC_BAD_ARGUMENT;
     }
     rulec_field *fields = calloc((size_t)question->part_count + 1, sizeof *fields);

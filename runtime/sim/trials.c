@@ -20,6 +20,7 @@ rulec_trials rulec_trials_of(const rulec_study *study, uint64_t block_size) {
     trials.block_count = (size_t)(count / trials.block_size + (count % trials.block_size != 0));
     trials.threads = study->threads > 0 ? study->threads : rulec_core_count();
     if (trials.threads > MOST_THREADS) trials.threads = MOST_THREADS;
-    if ((size_t)trials.threads > trials.block_count) trials.threads = trials.block_count ? (int32_t)trials.block_count : 1;
+    if ((size_t)trials.threads > trials.block_count)
+        trials.threads = trials.block_count ? (int32_t)trials.block_count : 1;
     return trials;
 }
