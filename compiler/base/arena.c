@@ -8,6 +8,16 @@
 
 enum { CHUNK_SIZE = 64 << 10, ALIGNMENT = 8 };
 
+/* AddressSanitizer sees an overrun only of a block that has a chunk to itself. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+static const bool is_sanitized = true;
+#else
+static const bool is_sanitized = false;
+#endif
+
 struct ArenaChunk {
     struct ArenaChunk *previous;
     _Alignas(ALIGNMENT) char bytes[];
@@ -28,6 +38,7 @@ static char *add_chunk(Arena *arena, size_t size) {
 
 void *arena_alloc(Arena *arena, size_t size) {
     if (size > SIZE_MAX / 2) out_of_memory();
+    if (is_sanitized) return add_chunk(arena, size);
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
     /* A large block has a chunk to itself, so that the rest of the current one is not wasted. */
     if (size > CHUNK_SIZE / 4) return add_chunk(arena, size);

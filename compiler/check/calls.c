@@ -185,6 +185,7 @@ static bool call_function(Body *body, const AstExpr *call, const Symbol *symbol,
         *result = body_temporary(body, call->left->name.text, function->result, call->span);
         facts_of(body, *result)->likely = meaning->likely;
     }
+    body_trace(body, RULEC_EVENT_CALL, call->span, "", NULL, 0);
     IrStmt *made = body_emit(body, IR_CALL, call->span, *result, NULL);
     made->function = function;
     for (int i = 0; i < arguments.count; i++) {

@@ -74,7 +74,7 @@ static void return_value(Body *body, const AstDecl *decl, const IrExpr *value) {
 
 static void check_modifier(Body *body, const AstDecl *decl, Meaning *meaning) {
     const Type *result = body->function->result;
-    if (result && !is_numeric(result)) {
+    if (decl->type && result && !is_numeric(result)) {
         diag_hint(
             body_fail(body, decl->type->span, "a modifier is a sum, so it cannot give %s", body_describe(body, result)),
             "make `%s` a formula", decl->name.text);

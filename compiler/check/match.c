@@ -93,13 +93,13 @@ static const char *missing_case(Match *match) {
 
 static bool test_arms(Match *match, const AstExpr *written, AstArms arms) {
     Body *body = match->body;
+    match->tests = NEW_ARRAY(body->arena, const IrExpr *, arms.count);
     match->subject = body_settle(body, lower(body, written, NULL), "subject");
     if (!match->subject) return false;
     match->type = type_shape(body->workspace, without_optional(match->subject->type));
     if (match->type->kind == RULEC_MAP || match->type->kind == RULEC_EDGES || type_is_list(match->type))
         return body_mismatch(body, written, match->subject, "a single value");
     forget_likely(body, match->subject);
-    match->tests = NEW_ARRAY(body->arena, const IrExpr *, arms.count);
     bool good = true;
     for (int i = 0; i < arms.count; i++) {
         if (match->has_else) {

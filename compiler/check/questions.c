@@ -5,7 +5,8 @@
 
 static const IrExpr *lower_text(Body *body, const char *origin, const char *text) {
     const AstExpr *written = parse_expression(body->workspace, origin, text);
-    const IrExpr *value = written ? lower(body, written, NULL) : body_give_up(body);
+    if (!written) return body_give_up(body);
+    const IrExpr *value = lower(body, written, NULL);
     if (!value || !is_known(body, value->type, written->span)) return NULL;
     return body_convert(body, value, plain_type(body, value->type), "the result");
 }

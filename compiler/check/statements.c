@@ -140,7 +140,7 @@ static void lower_for_var(Body *body, const AstStmt *written) {
     const IrExpr *items = lower_place(body, written->value);
     if (items && !type_is_list(items->type) && items->type->kind != RULEC_PER)
         items = body_mismatch(body, written->value, items, "a list");
-    bool good = note_write(body, items);
+    bool good = items && note_write(body, items);
     Walk walk;
     walk_range(body, &walk, "i", body_whole(body, span, 1),
                good ? size_of(body, items, span) : body_whole(body, span, 0), true);

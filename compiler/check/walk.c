@@ -144,7 +144,9 @@ bool walk_begin(Body *body, Walk *walk, const AstExpr *source, const Name *name,
     if (name && body->innermost == walk->scope.innermost)
         walk->item = body_declare_as(body, *name, BINDING_ITEM, walk->item);
     if (walk->loop && name) walk->loop->span = span_join(name->span, source->span);
-    return walk->item || body_give_up(body);
+    bool good = walk->item && walk->loop;
+    body->broken |= !good;
+    return good;
 }
 
 void walk_end(Body *body, Walk *walk) {
