@@ -48,7 +48,8 @@ typedef struct {
     VECTOR(const char *) present; /* The optionals that tests have shown to hold a value here. */
     Map present_paths;            /* The same, to look up. */
     Loop *loop;
-    int writes; /* Grows with each change to a variable. */
+    const IrExpr *joined; /* The list that the latest `+` made. */
+    int writes;           /* Grows with each change to a variable. */
 
     const char *no_dice; /* What is being lowered, if it may not roll, choose or change anything: "a message". */
     bool is_example, is_traced;
@@ -232,7 +233,7 @@ const IrExpr *select_item(Body *body, const AstExpr *written, const IrExpr *item
 bool is_value_name(const Body *body, const char *name);
 /* The enum or unit that an expression names, or `Tag`; else NULL. */
 const Type *named_type(Body *body, const AstExpr *written);
-/* How many enums, units and tags have a value of this name. */
+/* How many enums, units and tags have a value of this name: 0, 1, or 2 for more. */
 int count_labels(const Body *body, const char *name);
 
 const IrExpr *lower_unary(Body *body, const AstExpr *written);

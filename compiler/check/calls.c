@@ -31,10 +31,17 @@ static int match_argument(Body *body, Arguments *arguments, int position) {
     const AstArgument *argument = &arguments->call->arguments.items[position];
     int field = position;
     if (argument->name.text) {
-        Nearest nearest = {.wanted = argument->name.text};
-        for (field = 0; field < arguments->count && strcmp(arguments->fields[field].name, nearest.wanted) != 0; field++)
-            nearest_offer(&nearest, arguments->fields[field].name);
-        if (field == arguments->count) {
+        const char *name = argument->name.text;
+        /* Arguments mostly come in order, so the search starts from this one's own place. */
+        int tried = 0;
+        while (tried < arguments->count &&
+               strcmp(arguments->fields[(position + tried) % arguments->count].name, name) != 0)
+            tried++;
+        if (tried < arguments->count) {
+            field = (position + tried) % arguments->count;
+        } else {
+            Nearest nearest = {.wanted = name};
+            for (int i = 0; i < arguments->count; i++) nearest_offer(&nearest, arguments->fields[i].name);
             Diag *diag = body_fail(body, argument->name.span, "`%s` has no `%s`", arguments->callee, nearest.wanted);
             if (!nearest_hint(&nearest, diag)) hint_at_signature(body, diag, arguments);
             return -1;
@@ -253,7 +260,7 @@ static const Symbol *find_function(const Body *body, const AstExpr *call) {
 
 static const IrExpr *report_unknown_function(Body *body, Name name) {
     Checker *checker = body->checker;
-    if (checker->names_missing) return NULL;
+    if (checker->names_missing || has_errors_enough(checker)) return NULL;
     Nearest nearest = {.wanted = name.text};
     offer_symbols(checker, &checker->rules->functions, &nearest);
     offer_symbols(checker, &checker->rules->types, &nearest);

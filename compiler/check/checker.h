@@ -14,6 +14,7 @@ enum {
     MOST_TAGS = 1024,
     LARGEST_VALUE = 1 << 20,
     DEEPEST_CALLS = 20000,
+    MOST_CALLS = 100000000,
     MOST_SIDES = 1000000000
 };
 
@@ -64,9 +65,11 @@ typedef struct {
 
     Meaning *meanings;           /* By a symbol's index. */
     Map owners;                  /* The symbol of each declared type, by the type's address. */
+    Map label_holders;           /* By folded label; made when it is first needed. */
     Symbols labelled;            /* The enums and units. */
     Symbols tags;                /* By their place in `Tag`. */
     VECTOR(const Symbol *) busy; /* What is being worked out, outermost first. */
+    VECTOR(int64_t) calls;       /* For each function of the program, the most calls that it can lead to. */
     const Type *unknown;         /* The T of a bare `nothing` or `[]`, which becomes any other. */
     bool *set_used;              /* For each `--set`. */
     bool names_missing;          /* Some could not be read, so an unknown one may be no mistake. */
@@ -76,6 +79,9 @@ typedef struct {
 static inline Meaning *meaning_of(const Checker *checker, const Symbol *symbol) {
     return &checker->meanings[symbol->index];
 }
+
+/* Past this, unknown names go unreported: nobody would read on, and each search for a near name takes time. */
+static inline bool has_errors_enough(const Checker *checker) { return checker->diags->error_count > 500; }
 
 /* ---- demand.c ---- */
 
@@ -129,8 +135,9 @@ void report_unused_trials(Checker *checker);
 
 /* NULL if not even its signature can be known. */
 const IrFunction *function_of(Checker *checker, const Symbol *symbol, Span use);
-/* Gives a finished function its frame and its place in the program. `parameters` has one field to spare. */
-void add_function(Checker *checker, IrFunction *function, Field *parameters);
+/* Gives a finished function its frame and its place in the program. `parameters` has one field to spare.
+ * False if it must not be run. */
+bool add_function(Checker *checker, IrFunction *function, Field *parameters);
 
 /* ---- questions.c: what the command line asks ---- */
 

@@ -29,6 +29,12 @@ bool demand_begin(Checker *checker, const Symbol *symbol, Progress *progress, Sp
     if (*progress == BUSY && !meaning->failed) report_cycle(checker, symbol, use);
     if (*progress == BUSY || symbol->broken) meaning->failed = true;
     if (*progress != UNSEEN || symbol->broken) return false;
+    if (checker->busy.count >= DEEPEST_CALLS) {
+        diag_error(checker->diags, use, "declarations that need each other are chained past the limit of 20,000 deep");
+        *progress = DONE;
+        meaning->failed = true;
+        return false;
+    }
     *progress = BUSY;
     PUSH(checker->arena, checker->busy, symbol);
     return true;

@@ -3,12 +3,32 @@
 
 #include <string.h>
 
-void add_function(Checker *checker, IrFunction *function, Field *parameters) {
+/* The most calls that one pass through a block can lead to, with each loop taken once. */
+static int64_t count_calls(const Checker *checker, IrBlock block) {
+    int64_t calls = 0;
+    FOR_EACH(each, block) {
+        const IrStmt *statement = *each;
+        int64_t yes = count_calls(checker, statement->body), no = count_calls(checker, statement->otherwise);
+        calls += count_calls(checker, statement->head) + (yes > no ? yes : no);
+        if (statement->kind == IR_CALL) calls += 1 + checker->calls.items[statement->function->index];
+    }
+    return calls;
+}
+
+bool add_function(Checker *checker, IrFunction *function, Field *parameters) {
+    /* Calls are not steps, so calls that double at each depth would otherwise run for ever. */
+    int64_t calls = count_calls(checker, function->body);
+    if (calls > MOST_CALLS && !checker->diags->error_count)
+        diag_error(checker->diags, function->span, "`%s` can lead to more calls than the limit of 100,000,000",
+                   function->name);
+    PUSH(checker->arena, checker->calls, calls > MOST_CALLS ? 0 : calls);
+
     int count = function->parameter_count;
     if (function->result) parameters[count++] = (Field){.name = "result", .type = function->result};
     function->frame = type_record(checker->arena, function->name, parameters, count);
     function->index = checker->program->functions.count;
     PUSH(checker->arena, checker->program->functions, function);
+    return calls <= MOST_CALLS;
 }
 
 void body_emit_return(Body *body, const IrExpr *value, Span span) {
@@ -159,23 +179,18 @@ static void check_function(Body *body, const Symbol *symbol, Meaning *meaning) {
     callable &= function->result || (function->kind == RULEC_RESOLVER && !decl->type);
     meaning->failed |= body->broken || !callable;
     if (!callable) return;
-    add_function(body->checker, function, meaning->fields);
+    meaning->failed |= !add_function(body->checker, function, meaning->fields);
     meaning->function = function;
 }
 
 const IrFunction *function_of(Checker *checker, const Symbol *symbol, Span use) {
     Meaning *meaning = meaning_of(checker, symbol);
     if (!demand_begin(checker, symbol, &meaning->meaning, use)) return meaning->function;
-    if (checker->busy.count > DEEPEST_CALLS) {
-        diag_error(checker->diags, use, "this chain of calls is past the limit of 20,000 deep");
-        meaning->failed = true;
-    } else {
-        Body *body = NEW(checker->arena, Body);
-        body_begin(body, checker, symbol->name, symbol->decls.items[0]->name.span);
-        body->symbol = symbol;
-        body->is_traced = true;
-        check_function(body, symbol, meaning);
-    }
+    Body body;
+    body_begin(&body, checker, symbol->name, symbol->decls.items[0]->name.span);
+    body.symbol = symbol;
+    body.is_traced = true;
+    check_function(&body, symbol, meaning);
     demand_end(checker, &meaning->meaning);
     return meaning->function;
 }

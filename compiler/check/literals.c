@@ -146,40 +146,39 @@ static const IrExpr *with_field(Body *body, const IrExpr *dice, int field, const
 
 enum { DICE_SIDES = 1, DICE_BONUS = 2 };
 
-static bool has_roll(const Body *body, const AstExpr *written) {
-    while (is_sum(written) && !has_roll(body, written->right)) written = written->left;
-    return is_sum(written) || written->kind == AST_DICE || is_die_of(body, written);
-}
+/* A sum that is read as dice: at most one roll, and a bonus. */
+typedef struct {
+    const IrExpr *dice, *bonus;
+    bool broken;
+} DiceSum;
 
-/* One side of a sum of dice: notation, a `dice` value, or an int. */
-static const IrExpr *lower_term(Body *body, const IrExpr **earlier, const AstExpr *written) {
-    const Type *hint = has_roll(body, written) || is_sum(written) ? &type_dice : NULL;
-    const IrExpr *term = earlier ? lower_after(body, earlier, written, hint) : lower(body, written, hint);
-    return !term || term->type == &type_dice ? term : convert_written(body, written, term, &type_int, "the bonus");
+static void add_terms(Body *body, DiceSum *sum, const AstExpr *written, bool subtracts) {
+    if (is_sum(written)) {
+        add_terms(body, sum, written->left, subtracts);
+        add_terms(body, sum, written->right, subtracts != (written->op == OP_SUBTRACT));
+        return;
+    }
+    bool is_notation = written->kind == AST_DICE || is_die_of(body, written);
+    const IrExpr *term = lower_after(body, &sum->bonus, written, is_notation ? &type_dice : NULL);
+    if (term && term->type == &type_dice && (sum->dice || subtracts)) {
+        diag_hint(body_fail(body, written->span, "a `dice` value is at most one roll and a bonus"),
+                  "keep this roll in a field of its own");
+        term = NULL;
+    } else if (term && term->type == &type_dice) {
+        sum->dice = body_settle(body, term, "dice");
+        term = field_of(body, sum->dice, DICE_BONUS, written->span);
+    }
+    term = convert_written(body, written, term, &type_int, "the bonus");
+    if (term) sum->bonus = body_arithmetic(body, subtracts ? IR_SUBTRACT : IR_ADD, sum->bonus, term, written->span);
+    sum->broken |= !term;
 }
 
 static const IrExpr *lower_dice_sum(Body *body, const AstExpr *written) {
     Span span = written->span;
-    const IrExpr *left = lower_term(body, NULL, written->left);
-    bool is_bonus = left && left->type == &type_dice && (has_roll(body, written->left) || !is_sum(written->left));
-    const IrExpr *right = is_bonus && !has_roll(body, written->right) ? lower_after(body, &left, written->right, NULL)
-                                                                      : lower_term(body, &left, written->right);
-    if (!left || !right) return NULL;
-    if (right->type == &type_dice && !is_bonus && left->type == &type_dice)
-        left = field_of(body, left, DICE_BONUS, span);
-    if (right->type == &type_dice && (is_bonus || written->op == OP_SUBTRACT)) {
-        diag_hint(body_fail(body, written->right->span, "a `dice` value is at most one roll and a bonus"),
-                  "keep the other roll in a field of its own");
-        return NULL;
-    }
-    if (right->type != &type_dice && !(right = convert_written(body, written->right, right, &type_int, "the bonus")))
-        return NULL;
-
-    IrExprKind kind = written->op == OP_ADD ? IR_ADD : IR_SUBTRACT;
-    const IrExpr *dice = body_zero(body, &type_dice, span);
-    if (left->type == &type_dice) left = field_of(body, dice = body_share(body, left, "dice"), DICE_BONUS, span);
-    if (right->type == &type_dice) right = field_of(body, dice = body_share(body, right, "dice"), DICE_BONUS, span);
-    return with_field(body, dice, DICE_BONUS, body_arithmetic(body, kind, left, right, span), span);
+    DiceSum sum = {.bonus = body_whole(body, span, 0)};
+    add_terms(body, &sum, written, false);
+    if (sum.broken) return NULL;
+    return with_field(body, sum.dice ? sum.dice : body_zero(body, &type_dice, span), DICE_BONUS, sum.bonus, span);
 }
 
 const IrExpr *lower_dice_value(Body *body, const AstExpr *written) {

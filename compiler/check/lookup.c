@@ -19,12 +19,30 @@ static const Type *label_type(const Checker *checker, int index) {
     return index < checker->labelled.count ? meaning_of(checker, checker->labelled.items[index])->names : NULL;
 }
 
-int count_labels(const Body *body, const char *name) {
-    const char *folded = label_fold(body->arena, name);
-    int count = 0;
+/* The first two types that have a label. */
+typedef struct {
+    const Type *first, *second;
+} Holders;
+
+static Holders find_holders(Checker *checker, const char *folded) {
     const Type *type;
-    for (int i = 0; (type = label_type(body->checker, i)); i++) count += type_label_index(type, folded) >= 0;
-    return count;
+    bool is_indexed = checker->label_holders.count > 0;
+    for (int i = 0; !is_indexed && (type = label_type(checker, i)); i++) {
+        for (int place = 0; place < type->count; place++) {
+            Holders *holders = map_get(&checker->label_holders, type->folded[place]);
+            if (holders && !holders->second) holders->second = type;
+            if (holders) continue;
+            holders = arena_copy(checker->arena, &(Holders){type, NULL}, sizeof *holders);
+            map_put(checker->arena, &checker->label_holders, type->folded[place], holders);
+        }
+    }
+    const Holders *found = map_get(&checker->label_holders, folded);
+    return found ? *found : (Holders){0};
+}
+
+int count_labels(const Body *body, const char *name) {
+    Holders holders = find_holders(body->checker, label_fold(body->arena, name));
+    return (holders.first != NULL) + (holders.second != NULL);
 }
 
 static const IrExpr *label_value(Body *body, const Type *names, int index, Span span) {
@@ -91,7 +109,7 @@ static bool hint_at_holder(Body *body, Diag *diag, const char *name) {
 static const IrExpr *report_unknown_value(Body *body, const AstExpr *written, const Type *expected) {
     Checker *checker = body->checker;
     Name name = written->name;
-    if (checker->names_missing || checker->rules->incomplete) return NULL;
+    if (checker->names_missing || checker->rules->incomplete || has_errors_enough(checker)) return NULL;
     if (expected) return report_unknown_label(body, name, expected);
     if (written->kind == AST_TEXT) {
         diag_hint(body_fail(body, name.span, "no enum, unit or tag has the label \"%s\"", name.text),
@@ -131,21 +149,15 @@ static const IrExpr *lower_label(Body *body, const AstExpr *written, const Type 
     int index = expected ? type_label_index(expected, folded) : -1;
     if (index >= 0) return (expected == hint ? label_value : label_or_row)(body, expected, index, written->span);
 
-    const Type *found = NULL, *type;
-    for (int i = 0; (type = label_type(body->checker, i)); i++) {
-        if (type_label_index(type, folded) < 0) continue;
-        if (found && expected) return report_unknown_label(body, written->name, expected);
-        if (found) {
-            const char *text = body_quote(body, written), *first = type_word(body, found),
-                       *second = type_word(body, type);
-            diag_hint(body_fail(body, written->span, "`%s` could be of `%s` or of `%s`", text, first, second),
-                      "say which: `%s.%s` or `%s.%s`", first, text, second, text);
-            return NULL;
-        }
-        found = type;
-    }
-    if (!found) return report_unknown_value(body, written, expected);
-    return label_or_row(body, found, type_label_index(found, folded), written->span);
+    Holders holders = find_holders(body->checker, folded);
+    if (!holders.first || (holders.second && expected)) return report_unknown_value(body, written, expected);
+    if (!holders.second)
+        return label_or_row(body, holders.first, type_label_index(holders.first, folded), written->span);
+    const char *text = body_quote(body, written);
+    const char *first = type_word(body, holders.first), *second = type_word(body, holders.second);
+    diag_hint(body_fail(body, written->span, "`%s` could be of `%s` or of `%s`", text, first, second),
+              "say which: `%s.%s` or `%s.%s`", first, text, second, text);
+    return NULL;
 }
 
 const IrExpr *lower_name(Body *body, const AstExpr *written, const Type *hint) {

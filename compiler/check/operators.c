@@ -139,9 +139,14 @@ static const IrExpr *join_lists(Body *body, const AstExpr *written, const IrExpr
     if (!right) return NULL;
     const Type *item = type_is_list(right->type) ? common_type(body, left->type->item, right->type->item) : NULL;
     if (!item) return mismatch_of(body, written->right, right, left->type, body_describe(body, left->type));
+    /* A long chain of joins adds to one list, which nothing else has seen. */
+    if (left == body->joined && left->type == type_list(body->workspace, item)) {
+        append_items(body, left, right, "the list");
+        return left;
+    }
     bool is_bounded = left->type->kind == RULEC_BOUNDED && right->type->kind == RULEC_BOUNDED;
     const Type *type = list_for(body, item, is_bounded ? left->type->count + right->type->count : -1);
-    const IrExpr *joined = body_temporary(body, "joined", type, written->span);
+    const IrExpr *joined = body->joined = body_temporary(body, "joined", type, written->span);
     body_emit(body, IR_CLEAR, written->span, joined, NULL);
     append_items(body, joined, left, "the list");
     append_items(body, joined, right, "the list");

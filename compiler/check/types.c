@@ -170,6 +170,7 @@ static void report_unknown_type(Checker *checker, Name name, const Type *const *
         {"integer", "int"},    {"float", "number"}, {"double", "number"}, {"decimal", "number"}, {"fraction", "number"},
         {"percent", "number"}, {"boolean", "bool"}, {"die", "dice"},      {"array", "list"},
     };
+    if (has_errors_enough(checker)) return;
     Nearest nearest = {.wanted = name.text};
     offer_symbols(checker, &checker->rules->types, &nearest);
     for (int i = 0; i < simple_count; i++) nearest_offer(&nearest, simple[i]->name);
