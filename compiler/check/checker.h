@@ -81,7 +81,7 @@ static inline Meaning *meaning_of(const Checker *checker, const Symbol *symbol) 
 }
 
 /* Past this, unknown names go unreported: nobody would read on, and each search for a near name takes time. */
-static inline bool has_errors_enough(const Checker *checker) { return checker->diags->error_count > 500; }
+static inline bool has_errors_enough(const Checker *checker) { return checker->diags->error_count > 100; }
 
 /* ---- demand.c ---- */
 
@@ -91,6 +91,8 @@ void demand_end(Checker *checker, Progress *progress);
 
 /* Reports that nothing of this sort has the name, with the nearest that does. NULL if that may be an echo. */
 Diag *report_unknown(Checker *checker, Name name, const char *sort, const Nearest *nearest);
+/* If the name is how spreadsheets or other languages say something, hints at how rules do. */
+bool hint_at_habit(Diag *diag, const char *name);
 void offer_symbols(const Checker *checker, const Map *names, Nearest *nearest);
 
 /* ---- types.c ---- */

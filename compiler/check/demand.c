@@ -1,6 +1,7 @@
 /* demand.c: working declarations out on demand, and what is said of cycles and of unknown names. */
 #include "compiler/base/buffer.h"
 #include "compiler/check/checker.h"
+#include <string.h>
 
 static void report_cycle(Checker *checker, const Symbol *symbol, Span use) {
     int first = checker->busy.count - 1;
@@ -48,8 +49,33 @@ void demand_end(Checker *checker, Progress *progress) {
 Diag *report_unknown(Checker *checker, Name name, const char *sort, const Nearest *nearest) {
     if (checker->rules->incomplete) return NULL;
     Diag *diag = diag_error(checker->diags, name.span, "no %s is named `%s`", sort, name.text);
-    nearest_hint(nearest, diag);
+    if (!hint_at_habit(diag, name.text)) nearest_hint(nearest, diag);
     return diag;
+}
+
+bool hint_at_habit(Diag *diag, const char *name) {
+    static const char *const habits[][2] = {
+        {"if iif", "write `if a then b else c`"},
+        {"and or", "write it between its conditions, in small letters: `a and b`, `a or b`"},
+        {"mod", "write it between its numbers: `a mod b`"},
+        {"null nil none", "the absence of a value is `nothing`"},
+        {"_ default", "the arm that takes all that is left is `else => ...`"},
+        {"print log note", "a line for the battle log is `note \"lost {n} men\"`, with no brackets"},
+        {"range", "a range is written `1..n`"},
+        {"vlookup xlookup lookup", "declare a `table`, and call it like a formula"},
+    };
+    size_t length = strlen(name);
+    for (int i = 0; i < COUNT_OF(habits); i++) {
+        for (const char *word = habits[i][0]; *word; word += strspn(word, " ")) {
+            size_t word_length = strcspn(word, " ");
+            if (word_length == length && strncasecmp(word, name, length) == 0) {
+                diag_hint(diag, "%s", habits[i][1]);
+                return true;
+            }
+            word += word_length;
+        }
+    }
+    return false;
 }
 
 void offer_symbols(const Checker *checker, const Map *names, Nearest *nearest) {

@@ -92,7 +92,7 @@ static const IrExpr *report_unknown_label(Body *body, Name name, const Type *nam
     if (nearest.best) nearest.best = label_in_rules(body->arena, names->labels[type_label_index(names, nearest.best)]);
     for (const Binding *binding = body->innermost; binding && !nearest.best; binding = binding->outer)
         nearest_offer(&nearest, binding->name);
-    if (!nearest_hint(&nearest, diag)) hint_at_labels(body, diag, names);
+    if (!nearest_hint(&nearest, diag) && !hint_at_habit(diag, name.text)) hint_at_labels(body, diag, names);
     return NULL;
 }
 
@@ -117,7 +117,7 @@ static const IrExpr *report_unknown_value(Body *body, const AstExpr *written, co
         return NULL;
     }
     Diag *diag = body_fail(body, name.span, "nothing here is named `%s`", name.text);
-    if (hint_at_holder(body, diag, name.text)) return NULL;
+    if (hint_at_holder(body, diag, name.text) || hint_at_habit(diag, name.text)) return NULL;
     const Symbol *function = map_get(&checker->rules->functions, name.text);
     if (function || map_get(&checker->rules->types, name.text)) {
         diag_hint(diag,

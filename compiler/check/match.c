@@ -37,6 +37,11 @@ static const IrExpr *pattern_value(Match *match, const AstExpr *written) {
 static const IrExpr *test_pattern(Match *match, const AstExpr *pattern) {
     Body *body = match->body;
     Span span = pattern->span;
+    if (pattern->kind == AST_BINARY && pattern->op == OP_OR) {
+        diag_hint(body_fail(body, pattern->name.span, "the patterns of an arm are separated by commas"),
+                  "write `%s, %s =>`", body_quote(body, pattern->left), body_quote(body, pattern->right));
+        return NULL;
+    }
     const IrExpr *subject = match->subject, *present = NULL;
     if (subject->type->kind == RULEC_OPTIONAL) {
         present = body_node(body, IR_PRESENT, &type_bool, span, subject, NULL);
