@@ -1,0 +1,53 @@
+#include "tests/random/simulator.h"
+
+#include "runtime/core/value.h"
+#include "runtime/rulec_sim.h"
+#include "tests/random/frames.h"
+#include <inttypes.h>
+#include <math.h>
+
+enum { PLAYED = 300, DRAWN = 20000 };
+
+static const void *row_of(const rulec_distribution *distribution, size_t index) {
+    return rulec_at(distribution->rows, index * distribution->row->size);
+}
+
+/* By Bernstein's inequality, a right count is further out than this less than once in 10^12. */
+static bool is_plausible(uint64_t count, double probability, double trials) {
+    double mean = probability * trials;
+    return fabs((double)count - mean) <= 19 + 7.6 * sqrt(fmax(mean * (1 - probability), 0));
+}
+
+static void check_counts(const Trial *trial, const rulec_study *study, const rulec_tally *tally,
+                         const rulec_distribution *odds) {
+    const rulec_distribution *seen = &tally->outcomes;
+    const char *call = show_call(trial, study->question.entry, study->question.frame),
+               *way = study->plain ? " --plain" : "";
+    size_t next = 0;
+    for (size_t i = 0; i < odds->count; i++) {
+        bool was_seen = next < seen->count && rulec_equal(odds->row, row_of(odds, i), row_of(seen, next));
+        uint64_t count = was_seen ? seen->counts[next++] : 0;
+        if (!is_plausible(count, odds->probabilities[i], (double)study->trials)) {
+            convict(trial, "a simulated count is wrong\n%s%s\n%s: %" PRIu64 " of %" PRIu64 " at %.15g\n", call, way,
+                    show_value(trial, odds->row, row_of(odds, i)), count, study->trials, odds->probabilities[i]);
+        }
+    }
+    if (next < seen->count || tally->trials != study->trials)
+        convict(trial, "a simulation counted what cannot happen\n%s%s\n", call, way);
+}
+
+void compare_with_simulator(const Trial *trial, const rulec_odds_program *program, const rulec_question *question,
+                            const rulec_distribution *odds) {
+    for (int plain = 0; plain < 2 && odds->count > 1; plain++) {
+        rulec_study study = {
+            .question = *question, .seed = 1, .trials = plain ? PLAYED : DRAWN, .threads = 1, .plain = plain};
+        rulec_tally tally;
+        rulec_fault fault;
+        if (rulec_simulate(program, &study, &tally, &fault) != RULEC_OK) {
+            convict(trial, "a simulation faults where the odds do not\n%s\n%s\n",
+                    show_call(trial, question->entry, question->frame), show_fault(trial, &fault));
+        }
+        check_counts(trial, &study, &tally, odds);
+        rulec_distribution_free(&tally.outcomes);
+    }
+}
