@@ -7,6 +7,7 @@
 #include "runtime/cli/present.h"
 #include "runtime/host/show.h"
 #include "runtime/host/study.h"
+#include "runtime/text/csv.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -255,7 +256,8 @@ static void show(const Differ *differ) {
     rulec_buffer out = {.job = differ->command->job};
     if (differ->line.csv) {
         say_csv(&out, differ);
-        rulec_write_csv(&out);
+        if (rulec_csv_needs_bom(rulec_said(&out), out.length)) fputs(RULEC_CSV_BOM, stdout);
+        rulec_write_data(&out);
     } else if (differ->line.json) {
         say_json(&out, differ);
         rulec_write_data(&out);

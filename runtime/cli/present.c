@@ -23,11 +23,6 @@ void rulec_csv_end_line(rulec_buffer *out) {
     if (out->length) out->bytes[out->length - 1] = '\n';
 }
 
-bool rulec_write_csv(rulec_buffer *csv) {
-    if (!csv->job->failed && rulec_csv_needs_bom(rulec_said(csv), csv->length)) fputs(RULEC_CSV_BOM, stdout);
-    return rulec_write_data(csv);
-}
-
 void rulec_csv_level(rulec_buffer *out, const rulec_level *level) {
     rulec_csv_text(out, level->is_nothing ? "" : level->text, level->is_bare);
 }
@@ -56,8 +51,27 @@ static void csv_header(rulec_buffer *out, const rulec_report *report) {
     rulec_csv_end_line(out);
 }
 
-void rulec_say_csv(rulec_buffer *out, const rulec_report *report) {
+static bool levels_need_bom(const rulec_level *levels, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (rulec_csv_needs_bom(levels[i].text, strlen(levels[i].text))) return true;
+    return false;
+}
+
+static bool values_need_bom(const rulec_report *report) {
+    for (int32_t i = 0; i < report->sweep_count; i++)
+        if (levels_need_bom(report->sweeps[i].levels, report->sweeps[i].count)) return true;
+    for (const rulec_case *answer = report->cases; answer < report->cases + report->case_count; answer++) {
+        for (int32_t i = 0; answer->row_count && i < report->column_count; i++)
+            if (levels_need_bom(answer->margins[i].levels, answer->margins[i].count)) return true;
+    }
+    return false;
+}
+
+/* There may be millions of rows, so they are written as they come. */
+static void write_csv(rulec_buffer *out, const rulec_report *report) {
+    enum { CHUNK = 1 << 15 };
     csv_header(out, report);
+    if (rulec_csv_needs_bom(rulec_said(out), out->length) || values_need_bom(report)) fputs(RULEC_CSV_BOM, stdout);
     for (size_t place = 0; place < report->case_count; place++) {
         const rulec_case *answer = &report->cases[place];
         for (size_t row = 0; row < answer->row_count && (row == 0 || !report->mean); row++) {
@@ -72,8 +86,12 @@ void rulec_say_csv(rulec_buffer *out, const rulec_report *report) {
             if (!report->mean && answer->counts) rulec_say(out, "%" PRIu64 ",", answer->counts[row]);
             if (!report->mean) csv_estimate(out, report, rulec_chance(answer, answer->probabilities[row], fraction));
             rulec_csv_end_line(out);
+            if (out->length < CHUNK) continue;
+            if (!rulec_write_data(out)) return;
+            out->length = 0;
         }
     }
+    rulec_write_data(out);
 }
 
 /* ---- What the figures leave out ---- */
@@ -107,8 +125,7 @@ bool rulec_present(rulec_job *job, const rulec_line *line, rulec_report *report)
     if ((!line->csv || report->mean || line->plot) && !rulec_summarise(job, report)) return false;
     if (line->plot && (!rulec_say_plot(&plot, report) || !rulec_write_file(line->plot, &plot))) return false;
     if (line->csv) {
-        rulec_say_csv(&out, report);
-        rulec_write_csv(&out);
+        write_csv(&out, report);
     } else if (line->json) {
         rulec_put(&out, "{");
         rulec_report_members(&out, report);

@@ -116,6 +116,8 @@ static bool ask_until_done(Asker *asker, rulec_request *request, rulec_play *pla
             request->dice = extended(job, request->dice, rulec_json_read(job, face, "a face"));
         } else if (waiting) {
             const char *option = play->prompt->options_json.items[ask_option(job, play->prompt)];
+            /* Labels match in any case, but only `default` itself means the default. */
+            if (strcmp(option, "\"default\"") == 0) option = "\"Default\"";
             request->choices = extended(job, request->choices, rulec_json_read(job, option, "an option"));
         }
         rulec_job_end(&attempt);
