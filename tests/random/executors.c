@@ -161,9 +161,9 @@ static const rulec_ruleset *load_c(const Trial *trial) {
 
     void *library = dlopen(arena_printf(arena, "%s/rules.so", folder), RTLD_NOW | RTLD_LOCAL);
     if (!library) convict(trial, "the library does not load\n%s\n", dlerror());
-    const rulec_ruleset *rules = dlsym(library, arena_printf(arena, "%s_ruleset", emitted.prefix));
+    const rulec_ruleset *(*rules)(void) = dlsym(library, arena_printf(arena, "%s_ruleset", emitted.prefix));
     if (!rules) convict(trial, "the library has no description\n%s\n", dlerror());
-    return rules;
+    return rules();
 }
 
 void compare_with_c(const Trial *trial) {

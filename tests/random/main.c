@@ -114,7 +114,7 @@ static bool report_odds(const Tally *tally) {
 }
 
 int main(int argc, char **argv) {
-    Options options = {.from = 1, .count = 100};
+    Options options = {.from = 1, .count = 100, .charge.seconds = 20};
     if (!read_options(argc, argv, &options)) {
         fputs(usage, stderr);
         return 2;

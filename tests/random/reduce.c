@@ -44,6 +44,7 @@ static bool shrink(Case *shrunk, bool inside) {
 const char *reduce(Arena *arena, Charge charge, const char *finding) {
     Tally uncounted = {0};
     charge.tally = &uncounted;
+    charge.seconds = 1;
     Case shrunk = {arena, charge, read_text(arena, arena_printf(arena, "%s/" RULE_FILE, charge.folder)), finding};
     /* An edit inside one of a pair would make them differ for a reason of its own. */
     bool paired = strstr(finding, FINDING_TWINS) == finding || strstr(finding, FINDING_CHAIN) == finding;

@@ -9,11 +9,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CONVICTED = 3, CPU_SECONDS = 60 };
+enum { CONVICTED = 3 };
 
 static void give_up(const char *what) {
     perror(what);
@@ -87,7 +87,7 @@ const char *try_rules(Arena *arena, Charge charge) {
     pid_t child = fork();
     if (child < 0) give_up("fork");
     if (child == 0) {
-        setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS + 1});
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = charge.seconds}, NULL);
         if (!freopen(errors, "w", stderr)) give_up(errors);
         setbuf(stderr, NULL);
         _exit(with_deep_stack(hold_trial, &(Trial){.charge = charge}));
@@ -100,6 +100,7 @@ const char *try_rules(Arena *arena, Charge charge) {
     if (WIFEXITED(status) && WEXITSTATUS(status) == CONVICTED) {
         return read_text(arena, arena_printf(arena, "%s/finding.txt", charge.folder));
     }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) return "hung\n";
     const char *how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "an early exit";
     return arena_printf(arena, "crashed: %s\n%.3000s", how, read_text(arena, errors));
 }

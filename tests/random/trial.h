@@ -22,6 +22,7 @@ typedef struct {
     const char *compiler; /* A shell command for C, with its flags; or NULL. */
     bool solves;
     bool is_mutant; /* So it may be refused, and its twins may differ. */
+    int seconds;    /* Of processor time, past which the trial has hung. The C compiler's are not counted. */
     Tally *tally;
 } Charge;
 
