@@ -68,6 +68,9 @@ const char *c_items(Body *body, const Expr *list);
 const char *c_count(Body *body, const Expr *list);
 /* A call, with `result` as its last argument unless that is NULL. */
 const char *c_call(Body *body, const Function *callee, Expr *const *arguments, const char *result);
+bool changes_set(const Expr *expr);
+/* Makes that change to the set at `address`. */
+const char *c_set_change(Body *body, const Expr *change, const char *address);
 const char *rounding_name(IrRounding rounding);
 
 /* ---- statement.c ---- */

@@ -256,8 +256,11 @@ static void write_defaults(Emitter *emitter, Writer *out, const Type *type) {
         if (field->initial)
             buffer_printf(&fields, ", .%s = %s", c->members[i], c_initializer(emitter, field->type, field->initial));
     }
-    write_one_liner(out, TEXT(emitter, "%s %s(void)", c->name, c->defaults),
-                    TEXT(emitter, "(%s){%s}", c->name, after_comma(&fields)));
+    write_gap(out);
+    write_open(out, "const %s *%s(void)", c->name, c->defaults);
+    write_line(out, "static const %s value = {%s};", c->name, after_comma(&fields));
+    write_line(out, "return &value;");
+    write_close(out, "}");
 }
 
 static void write_accessors(Emitter *emitter, Writer *out) {

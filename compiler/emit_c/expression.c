@@ -70,6 +70,10 @@ const char *rounding_name(IrRounding rounding) {
 
 /* ---- Places ---- */
 
+bool changes_set(const Expr *expr) {
+    return expr->kind == IR_WITH || expr->kind == IR_WITHOUT || expr->kind == IR_UNION || expr->kind == IR_EXCEPT;
+}
+
 static bool is_object(const Body *body, const Expr *expr) {
     switch (expr->kind) {
     case IR_VARIABLE: return !is_loose(body, expr);
@@ -79,7 +83,7 @@ static bool is_object(const Body *body, const Expr *expr) {
     case IR_UNWRAP:
     case IR_MAKE:
     case IR_SOME: return true;
-    default: return false;
+    default: return changes_set(expr);
     }
 }
 
@@ -209,9 +213,14 @@ static Code emit_round(Body *body, const Expr *expr) {
     return (Code){FORMAT("%s * %s", quotient, c_value(body, step)), BINDS_PRODUCT};
 }
 
+/* A number that is known to be an int. */
+static const char *whole_number(Body *body, const Expr *number) {
+    if (number->kind == IR_CONVERT) return c_value(body, number->operands[0]);
+    return FORMAT("(int32_t)%s", c_member(body, number, "numerator"));
+}
+
 static Code emit_ratio(Body *body, const Expr *expr) {
-    const char *top = c_value(body, expr->operands[0]->operands[0]),
-               *bottom = c_value(body, expr->operands[1]->operands[0]);
+    const char *top = whole_number(body, expr->operands[0]), *bottom = whole_number(body, expr->operands[1]);
     return postfix(FORMAT("rulec_ratio(%s, %s)", top, bottom));
 }
 
@@ -273,6 +282,22 @@ static Code emit_set_question(Body *body, const Expr *expr) {
     const char *type = c_description(body->emitter, set->type), *address = c_address(body, set);
     if (expr->kind == IR_SIZE) return postfix(FORMAT("rulec_set_size(%s, %s)", type, address));
     return postfix(FORMAT("rulec_set_value(%s, %s, %s)", type, address, c_value(body, member)));
+}
+
+const char *c_set_change(Body *body, const Expr *change, const char *address) {
+    const Expr *other = change->operands[1];
+    const char *helper = set_helper(body->emitter, change->type, change->kind, change->count > 2);
+    const char *second = is_scalar(other->type) ? c_value(body, other) : c_address(body, other);
+    if (change->count == 2) return FORMAT("%s(%s, %s)", helper, address, second);
+    return FORMAT("%s(%s, %s, %s)", helper, address, second, c_value(body, change->operands[2]));
+}
+
+/* A run of changes works on one copy. */
+static Code emit_changed_set(Body *body, const Expr *expr) {
+    const Expr *set = expr->operands[0];
+    const char *type = c_type(body->emitter, expr->type);
+    const char *copy = changes_set(set) ? c_address(body, set) : FORMAT("RULEC_HOLD(%s, %s)", type, c_value(body, set));
+    return postfix(FORMAT("*%s", c_set_change(body, expr, copy)));
 }
 
 static Code emit_row(Body *body, const Expr *expr) {
@@ -361,7 +386,7 @@ static Code emit(Body *body, const Expr *expr) {
     case IR_WITH:
     case IR_WITHOUT:
     case IR_UNION:
-    case IR_EXCEPT: return call_of(body, set_helper(body->emitter, expr->type, expr->kind, expr->count > 2), expr);
+    case IR_EXCEPT: return emit_changed_set(body, expr);
     case IR_ROW: return emit_row(body, expr);
     case IR_ON_BOARD: return emit_on_board(body, expr);
     case CODE_RANK: return emit_rank(body, expr);

@@ -106,6 +106,7 @@ static void plan_declarations(Body *body) {
         bool fills_own = stmt->place && !root_of(stmt->place)->is_parameter && lives_in_scratch(root_of(stmt->place));
         body->marks_scratch = body->marks_scratch || fills_own || (result && type_owns_items(result));
     }
+    if (block_always_leaves(function->body) && !block_has(function->body, IR_RETURN)) body->marks_scratch = false;
     if (body->marks_scratch) write_line(body->out, "size_t mark = %s->scratch_used;", context_of(body));
 }
 

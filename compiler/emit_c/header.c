@@ -55,7 +55,7 @@ static void declare_look_ups(Emitter *emitter, const Type *type) {
         write_line(out, "%s_API bool %s(const char *label, %s *value);", api, key->find, key->name);
     }
     if (key && row) write_line(out, "%s_API const %s *%s(%s value);", api, row, c->row, key->name);
-    if (c->defaults) write_line(out, "%s_API %s %s(void);", api, c->name, c->defaults);
+    if (c->defaults) write_line(out, "%s_API const %s *%s(void);", api, c->name, c->defaults);
 }
 
 void declare_public_types(Emitter *emitter) {

@@ -54,6 +54,7 @@ static void quote_line(Body *body, Span span) {
     bool is_cut = line.end - line.start > LONGEST_QUOTE;
     if (is_cut) line.end = line.start + LONGEST_QUOTE;
     while (is_cut && (text[line.end] & 0xc0) == 0x80) line.end--;
+    while (line.end > line.start && isspace((unsigned char)text[line.end - 1])) line.end--;
     const char *words = comment_text(body->emitter->arena, span_text(body->emitter->arena, line));
     write_line(body->out, "/* %d: %s%s */", span_position(line).line, words, is_cut ? "..." : "");
 }
@@ -80,6 +81,8 @@ static void write_store(Body *body, const Stmt *stmt) {
     bool adds = (value->kind == IR_ADD || value->kind == IR_SUBTRACT) && same_expr(value->operands[0], place);
     if (type_owns_items(place->type)) {
         write_copy(body, stmt->span, c_address(body, place), value);
+    } else if (changes_set(value) && same_expr(value->operands[0], place)) {
+        write_line(body->out, "%s;", c_set_change(body, value, c_address(body, place)));
     } else if (adds) {
         const char *total = c_value(body, place), *term = c_value(body, value->operands[1]);
         bool is_negative = is_constant(value->operands[1]) && *term == '-';

@@ -36,7 +36,7 @@ static const char *find_break(const char *text, ptrdiff_t width) {
     int nesting = 0, least_penalty = 0;
     for (const char *at = text; *at && (at - text <= width || !best); at = skip_token(at) + 1) {
         nesting += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-        if (*at != ' ' || at - text < width / 3) continue;
+        if (*at != ' ' || at - text < width / 3 || strcmp(at, " {") == 0) continue;
         int penalty = break_penalty(at, nesting);
         if (best && penalty > least_penalty) continue;
         best = at;

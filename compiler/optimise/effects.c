@@ -32,10 +32,17 @@ bool stmt_can_fail(const Stmt *stmt, Variant variant) {
     }
 }
 
+/* Any other result is given through a pointer, as by a function that can fail. That spares a copy, and tcc overwrites
+ * what lies next to a returned struct that leaves part of a register empty. */
+static bool fills_registers(const Type *type) {
+    return is_small(type) && type->size <= 2 * sizeof(int64_t) && (type->size & (type->size - 1)) == 0;
+}
+
 void find_effects(Optimiser *optimiser) {
     Function *function = optimiser->function;
     const Type *result = function->source->result;
-    function->can_fail = function->uses_scratch = result && type_owns_items(result);
+    function->uses_scratch = result && type_owns_items(result);
+    function->can_fail = result && !fills_registers(result);
     FOR_EACH(stmt, function->statements) {
         function->can_fail = function->can_fail || stmt_can_fail(*stmt, optimiser->variant);
         function->uses_scratch = function->uses_scratch || takes_scratch(*stmt);

@@ -154,7 +154,7 @@ static bool is_pure(const Function *function) {
     const IrFunction *source = function->source;
     for (int i = 0; i < source->parameter_count; i++)
         if (function->variables.items[i]->is_var) return false;
-    return !function->can_fail && !source->rolls && source->result && is_small(source->result);
+    return !function->can_fail && !source->rolls && source->result;
 }
 
 void fold_calls(Optimiser *optimiser) {
