@@ -39,9 +39,9 @@ def built(rules: Path, *arguments: str, variant: str = "") -> Path:
     folder = WORK / (rules.stem + variant)
     run(RULEC, "build", rules, "-o", folder)
     if rules != RISK and "web" in arguments:
-        arguments += (f"PREBUILT_WASM={built(RISK, 'web')}/objects/wasm",)
+        arguments += (f"PREBUILT_WASM={built(RISK, 'web')}/.objects/wasm",)
     elif rules != RISK and not variant:
-        arguments += (f"PREBUILT_RUNTIME={built(RISK)}/objects/runtime",)
+        arguments += (f"PREBUILT_RUNTIME={built(RISK)}/.objects/runtime",)
     run("make", "-C", folder, *arguments)
     return folder
 

@@ -51,7 +51,7 @@ class Depfile(Scratch):
 
 class Names(Scratch):
     def test_a_ruleset_may_be_named_as_anything_in_its_folder(self):
-        runtime = f"PREBUILT_RUNTIME={built(RISK)}/objects/runtime"
+        runtime = f"PREBUILT_RUNTIME={built(RISK)}/.objects/runtime"
         for name in ("tables", "runtime", "web", "all", "stdint", "math", "rulec", "m", "épée"):
             with self.subTest(name):
                 folder = self.tmp / "it's $a #folder"
