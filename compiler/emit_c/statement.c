@@ -171,12 +171,31 @@ static const char *message_of(Body *body, const Stmt *stmt) {
                                     : FORMAT("%s, NULL, 0", text);
 }
 
+static const char *event_name(rulec_event_kind kind) {
+    switch (kind) {
+    case RULEC_EVENT_ENTER: return "ENTER";
+    case RULEC_EVENT_LEAVE: return "LEAVE";
+    case RULEC_EVENT_DIE: return "DIE";
+    case RULEC_EVENT_ROLL: return "ROLL";
+    case RULEC_EVENT_ADD: return "ADD";
+    case RULEC_EVENT_MULTIPLY: return "MULTIPLY";
+    case RULEC_EVENT_AT_LEAST: return "AT_LEAST";
+    case RULEC_EVENT_AT_MOST: return "AT_MOST";
+    case RULEC_EVENT_IGNORE: return "IGNORE";
+    case RULEC_EVENT_ROW: return "ROW";
+    case RULEC_EVENT_ROUND: return "ROUND";
+    case RULEC_EVENT_SET: return "SET";
+    case RULEC_EVENT_NOTE: return "NOTE";
+    case RULEC_EVENT_CHOICE: return "CHOICE";
+    case RULEC_EVENT_CALL: return "CALL";
+    }
+    return NULL;
+}
+
 static void write_trace(Body *body, const Stmt *stmt) {
-    static const char *const events[] = {"ENTER",   "LEAVE",  "DIE", "ROLL",  "ADD", "MULTIPLY", "AT_LEAST",
-                                         "AT_MOST", "IGNORE", "ROW", "ROUND", "SET", "NOTE",     "CHOICE"};
     const char *at = place_of(body, stmt->span);
-    write_line(body->out, "RULEC_TRACE(%s, %s, RULEC_EVENT_%s, %s);", context_of(body), at, events[stmt->origin->event],
-               message_of(body, stmt));
+    write_line(body->out, "RULEC_TRACE(%s, %s, RULEC_EVENT_%s, %s);", context_of(body), at,
+               event_name(stmt->origin->event), message_of(body, stmt));
 }
 
 static void write_fault(Body *body, const Stmt *stmt) {
