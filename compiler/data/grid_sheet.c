@@ -33,38 +33,35 @@ static int next_filled_row(const Sheet *sheet, int row) {
     return row;
 }
 
-static int count_right_of(const Sheet *sheet, int row, int column) {
-    int count = 0;
-    for (int i = column + 1; i < sheet_width(sheet, row); i++) {
-        Cell cell = sheet_cell(sheet, row, i);
-        count += *cell.text && !cell.copies_left;
-    }
-    return count;
+static int count_beside(const Sheet *sheet, int row, int column) {
+    return sheet_filled(sheet, row) - (*sheet_cell(sheet, row, column).text != '\0');
 }
 
-static bool has_key_right_of(const Grid *grid, int row, int column) {
+static bool has_key_beside(const Grid *grid, int row, int column) {
     enum { MOST_TRIED = 50 };
-    for (int i = column + 1; i < sheet_width(grid->sheet, row) && i <= column + MOST_TRIED; i++) {
+    for (int i = 0, tried = 0; i < sheet_width(grid->sheet, row) && tried < MOST_TRIED; i++) {
         Cell cell = sheet_cell(grid->sheet, row, i);
-        if (!cell.copies_left && is_key_cell(grid->sheet, &grid->table->keys[1], cell)) return true;
+        if (i == column || !*cell.text || cell.copies_left || !sheet_has_data_below(grid->sheet, row, i)) continue;
+        if (is_key_cell(grid->sheet, &grid->table->keys[1], cell)) return true;
+        tried++;
     }
     return false;
 }
 
 /* The column that names the first key, as the corner often does; or else the first with anything below. */
 static int find_key_column(const Grid *grid, int row) {
-    rulec_reader *reader = &grid->sheet->reader;
-    int first = first_column_below(grid->sheet, row);
+    const Key *keys = grid->table->keys;
     for (int i = 0; i < sheet_width(grid->sheet, row); i++) {
         Cell cell = sheet_cell(grid->sheet, row, i);
-        if (rulec_names_match(reader, rulec_slice_of(cell.text), grid->table->keys[0].name)) return i;
-        if (i > first && is_key_cell(grid->sheet, &grid->table->keys[1], cell)) break;
+        if (rulec_names_match(&grid->sheet->reader, rulec_slice_of(cell.text), keys[0].name) && !is_key_cell(grid->sheet, &keys[1], cell))
+            return i;
     }
+    int first = first_column_below(grid->sheet, row);
     return first < 0 ? 0 : first;
 }
 
-/* The header has keys across, and a key below its corner. Titles may stand above it; but a row that is as full as it
- * is, is a header with slips in it, and to pass over that would make a header of the first results. */
+/* The header has keys across, and a key below its corner. Titles may stand above it; but a full row there is a header
+ * with slips in it, and to pass over that would make a header of the first results. */
 static void find_header(Grid *grid) {
     Sheet *sheet = grid->sheet;
     int first = first_filled_row(sheet), before = -1, tried = 0;
@@ -73,14 +70,10 @@ static void find_header(Grid *grid) {
         int column = find_key_column(grid, row), next = next_filled_row(sheet, row);
         const Key *down = &grid->table->keys[0];
         bool has_key_below = next == sheet_height(sheet) || is_key_cell(sheet, down, sheet_cell(sheet, next, column));
-        if (has_key_below && has_key_right_of(grid, row, column)) {
+        if (has_key_below && has_key_beside(grid, row, column)) {
             bool may_be_results = is_key_cell(sheet, down, sheet_cell(sheet, row, column));
-            bool is_under_full_row =
-                before >= 0 && count_right_of(sheet, before, column) >= count_right_of(sheet, row, column);
-            grid->header =
-                may_be_results && (is_under_full_row || (before >= 0 && count_right_of(sheet, before, column) > 1))
-                    ? before
-                    : row;
+            int above = before < 0 ? 0 : count_beside(sheet, before, column);
+            grid->header = may_be_results && (above > 1 || above >= count_beside(sheet, row, column)) ? before : row;
             break;
         }
         before = row;
@@ -115,10 +108,11 @@ static void read_across(Grid *grid) {
     Sheet *sheet = grid->sheet;
     const Key *key = &grid->table->keys[1];
     int ignored = 0;
-    for (int i = grid->key_column + 1; i < sheet->column_ends.count && !sheet_has_given_up(sheet); i++) {
+    for (int i = 0; i < sheet->column_ends.count && !sheet_has_given_up(sheet); i++) {
         Cell cell = sheet_cell(sheet, grid->header, i);
         Across across = {.column = i};
-        if (sheet_column_is_copy(sheet, grid->header, i) || cell.kind == CELL_MISSING) continue;
+        if (i == grid->key_column || sheet_column_is_copy(sheet, grid->header, i) || cell.kind == CELL_MISSING) continue;
+        if (i < grid->key_column && !sheet_has_data_below(sheet, grid->header, i)) continue;
         if (is_key_cell(sheet, key, cell) || was_meant_as_key(grid, cell)) {
             if (table_read_key(grid->table, sheet, 1, cell, &across.pattern))
                 PUSH(sheet->workspace->arena, grid->across, across);

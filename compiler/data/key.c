@@ -103,7 +103,7 @@ static bool read_both_sides(const Parser *parser, rulec_slice left, rulec_slice 
 
 /* Counts the ways to read the text as two ends. A hyphen may also be a sign, or part of a label, so each is tried. */
 static int read_two_ends(const Parser *parser, rulec_slice text, Range *range) {
-    static const char *const joints[] = {"..", "\xe2\x80\xa6", " to ", "-", " and "};
+    static const char *const joints[] = {"..", "\xe2\x80\xa6", " to ", "-", "\uff0d", "\uff5e", "\u301c", " and "};
     enum { MOST_TRIED = 16 };
     int ways = 0, tried = 0;
     for (const char *place = text.start + 1; place < text.end && tried < MOST_TRIED; place++) {

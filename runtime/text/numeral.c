@@ -160,8 +160,27 @@ static bool refuse_numeral(rulec_reader *reader, const Numeral *numeral, rulec_s
     return false;
 }
 
+enum { LONGEST_WIDE = 96 };
+
+/* East Asian keyboards type digits and signs in full width. This gives the text with those made plain. */
+static rulec_slice narrowed(rulec_slice text, char room[LONGEST_WIDE]) {
+    enum { FIRST_WIDE = 0xff01, LAST_WIDE = 0xff5e };
+    if (rulec_length(text) > LONGEST_WIDE || !rulec_find(text, '\xef')) return text;
+    char *end = room;
+    while (!rulec_is_empty(text)) {
+        const char *start = text.start;
+        int32_t code = rulec_take_character(&text);
+        if (code >= FIRST_WIDE && code <= LAST_WIDE)
+            *end++ = (char)(code - FIRST_WIDE + '!');
+        else
+            while (start < text.start) *end++ = *start++;
+    }
+    return rulec_between(room, end);
+}
+
 static bool read_numeral(rulec_reader *reader, Numeral *numeral, rulec_slice text) {
-    rulec_slice digits = text;
+    char room[LONGEST_WIDE];
+    rulec_slice digits = narrowed(text, room);
     bool is_negative = rulec_take_prefix(&digits, "-");
     if (!is_negative) rulec_take_prefix(&digits, "+");
     numeral->is_percent = rulec_take_suffix(&digits, "%");

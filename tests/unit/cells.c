@@ -24,6 +24,7 @@ typedef struct {
 static const Case plain_cases[] = {
     {"int", "+2", "2"},
     {"int", "2.0", "2"},
+{"int", "－１２", "-12"},
     {"int", "\u22123", "-3"},
     {"int", "'12", "12"},
     {"int", "1,200", "1200"},
