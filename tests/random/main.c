@@ -16,6 +16,7 @@ static const char usage[] =
     "  --from SEED    the first seed (1)\n"
     "  --count N      how many files (100)\n"
     "  --cc COMMAND   hold the C that this compiles against the evaluator; any warning is a fault\n"
+    "  --confirm CC   count a fault only if it shows with this compiler too\n"
     "  --odds         hold the solver against brute force\n"
     "  --mutate       change a part of each file at random; then it may be refused, but nothing may crash\n"
     "  --reduce       cut each faulty file down to a small case\n"
@@ -24,28 +25,25 @@ static const char usage[] =
 
 typedef struct {
     uint64_t from, count;
-    const char *folder;
+    const char *folder, *second_compiler;
     Charge charge;
     bool reduces, thorough, only_writes;
 } Options;
 
 static bool read_options(int argc, char **argv, Options *options) {
     static const struct option known[] = {
-        {"from", required_argument, NULL, 'f'},
-        {"count", required_argument, NULL, 'n'},
-        {"cc", required_argument, NULL, 'c'},
-        {"odds", no_argument, NULL, 'o'},
-        {"reduce", no_argument, NULL, 'r'},
-        {"thorough", no_argument, NULL, 't'},
-        {"write", no_argument, NULL, 'w'},
-        {"mutate", no_argument, NULL, 'm'},
-        {0},
+        {"from", required_argument, NULL, 'f'}, {"count", required_argument, NULL, 'n'},
+        {"cc", required_argument, NULL, 'c'},   {"odds", no_argument, NULL, 'o'},
+        {"reduce", no_argument, NULL, 'r'},     {"thorough", no_argument, NULL, 't'},
+        {"write", no_argument, NULL, 'w'},      {"confirm", required_argument, NULL, 'C'},
+        {"mutate", no_argument, NULL, 'm'},     {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {
         case 'f': options->from = strtoull(optarg, NULL, 10); break;
         case 'n': options->count = strtoull(optarg, NULL, 10); break;
         case 'c': options->charge.compiler = optarg; break;
+        case 'C': options->second_compiler = optarg; break;
         case 'o': options->charge.solves = true; break;
         case 'm': options->charge.is_mutant = true; break;
         case 'r': options->reduces = true; break;
@@ -76,6 +74,12 @@ static bool try_seed(const Options *options, uint64_t seed) {
     }
 
     const char *finding = options->only_writes ? NULL : try_rules(&arena, charge);
+    if (finding && options->second_compiler) {
+        Charge second = charge;
+        second.compiler = options->second_compiler;
+        finding = try_rules(&arena, second);
+        charge.tally->unconfirmed += !finding;
+    }
     if (finding && options->reduces) finding = reduce(&arena, charge, finding);
     if (finding) printf("%s/" RULE_FILE ": %s\n", charge.folder, finding);
     if (!finding && !options->only_writes) nftw(charge.folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
@@ -130,6 +134,8 @@ int main(int argc, char **argv) {
 
     bool reached = true;
     if (tally->twins > 0) printf("twins: %" PRIu64 " pairs of calls\n", tally->twins);
+    if (tally->unconfirmed > 0)
+        printf("unconfirmed: %" PRIu64 " files failed only with the first compiler\n", tally->unconfirmed);
     if (tally->refusals > 0) printf("mutants: %" PRIu64 " refused\n", tally->refusals);
     if (options.charge.compiler) reached &= report_calls(tally);
     if (options.charge.solves) reached &= report_odds(tally);

@@ -4,6 +4,7 @@
 #include "tests/random/brute.h"
 #include "tests/random/frames.h"
 #include "tests/random/generate.h"
+#include "tests/random/simulator.h"
 #include <math.h>
 #include <string.h>
 
@@ -126,6 +127,7 @@ static void ask(const Inquiry *inquiry) {
     if (census->faults.count > 0) wrong(inquiry, "the solver missed a fault", due);
     if (census->endless) wrong(inquiry, "the solver missed an endless loop", "");
     check_distribution(inquiry, &odds);
+    if (!inquiry->exact && !inquiry->is_loop) compare_with_simulator(trial, tables, &inquiry->question, &odds);
     rulec_distribution_free(&odds);
     trial->charge.tally->questions++;
     for (int i = 0; i < RULEC_SHORTCUT_COUNT; i++) trial->charge.tally->shortcuts[i] += counts[i] > 0;

@@ -12,7 +12,7 @@ enum { STATUS_COUNT = RULEC_STOPPED + 1 };
 /* What the trials have covered, in memory that they share. */
 typedef struct {
     uint64_t calls[STATUS_COUNT]; /* By how they ended. */
-    uint64_t twins, refusals;
+    uint64_t twins, refusals, unconfirmed;
     uint64_t questions, faulty_questions, chains, paths;
     uint64_t shortcuts[RULEC_SHORTCUT_COUNT];
 } Tally;
