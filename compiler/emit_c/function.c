@@ -76,7 +76,10 @@ static void declare(Body *body, const Variable *variable, const Stmt *stmt) {
         write_line(body->out, "%s %s[%d];", c_type(body->emitter, type->item), local->items, variable->room);
         write_line(body->out, "rulec_list %s = {%s, 0, %d};", local->name, local->items, variable->room);
     } else {
-        const char *zero = is_scalar(type) ? " = 0" : type->size <= LARGEST_ZEROED ? " = {0}" : "";
+        const char *zero = type->kind == RULEC_BOOL       ? " = false"
+                           : is_scalar(type)              ? " = 0"
+                           : type->size <= LARGEST_ZEROED ? " = {0}"
+                                                          : "";
         write_line(body->out, "%s %s%s;", c_type(body->emitter, type), local->name, zero);
     }
     if (variable->reads == variable->own_reads) write_line(body->out, "(void)%s;", local->name);

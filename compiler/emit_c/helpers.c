@@ -165,7 +165,8 @@ const char *set_helper(Emitter *emitter, const Type *type, int kind, bool has_va
     Writer *out = &emitter->helpers;
     write_gap(out);
     const char *other = takes_set ? TEXT(emitter, "const %s *b", c->name) : "int32_t b";
-    write_open(out, "RULEC_INLINE %s *%s(%s *a, %s%s)", c->name, *name, c->name, other, has_value ? ", int32_t value" : "");
+    write_open(out, "RULEC_INLINE %s *%s(%s *a, %s%s)", c->name, *name, c->name, other,
+               has_value ? ", int32_t value" : "");
     write_line(out, "rulec_set_%s(%sa, b%s);", job, described, has_value ? ", value" : "");
     write_line(out, "return a;");
     write_close(out, "}");

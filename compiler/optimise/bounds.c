@@ -110,17 +110,23 @@ static bool is_limited_by(const Expr *bound, const Expr *limit) {
     return is_limited_by(bound->operands[0], limit) || is_limited_by(bound->operands[1], limit);
 }
 
-/* Whether `counter` is that of a loop that stops at `limit`, as one over a list stops at its size. */
-static bool counts_up_to(const Expr *counter, const Expr *limit) {
-    if (counter->kind != IR_VARIABLE || counter->variable->writes.count != 1) return false;
-    const Stmt *loop = counter->variable->writes.items[0].stmt;
-    return loop->kind == IR_FOR && is_limited_by(loop->operands.items[1], limit) &&
-           !is_changed_between(limit, loop->start, loop->end);
+/* Whether `value` is at most `limit` by the way that it was made: it is the counter of a loop over a list, and `limit`
+ * the list's size; or it is `min(damage, limit)`. */
+static bool is_at_most(const Optimiser *optimiser, const Expr *value, const Expr *limit) {
+    if (value->kind != IR_VARIABLE) return is_limited_by(value, limit);
+    const Variable *variable = value->variable;
+    if (!optimiser->at || variable->is_parameter || variable->writes.count != 1) return false;
+    const Stmt *write = variable->writes.items[0].stmt;
+    if (write->kind == IR_FOR)
+        return is_limited_by(write->operands.items[1], limit) && !is_changed_between(limit, write->start, write->end);
+    if (write->kind != IR_ASSIGN || (write->loop && optimiser->at->start > write->loop->end)) return false;
+    return is_limited_by(write->operands.items[0], limit) &&
+           !is_changed_between(limit, write->start, last_between(write, optimiser->at));
 }
 
 static Range truth(bool surely, bool never) { return (Range){surely, !never}; }
 
-static Range bound_comparison(const Expr *expr, Range a, Range b) {
+static Range bound_comparison(const Optimiser *optimiser, const Expr *expr, Range a, Range b) {
     bool are_same = a.low == a.high && b.low == b.high && a.low == b.low;
     bool are_apart = range_is_empty(range_meet(a, b));
     switch (expr->kind) {
@@ -129,7 +135,7 @@ static Range bound_comparison(const Expr *expr, Range a, Range b) {
     case IR_LESS: return truth(a.high < b.low, a.low >= b.high);
     case IR_LESS_EQUAL: return truth(a.high <= b.low, a.low > b.high);
     case IR_GREATER:
-        return truth(a.low > b.high, a.high <= b.low || counts_up_to(expr->operands[0], expr->operands[1]));
+        return truth(a.low > b.high, a.high <= b.low || is_at_most(optimiser, expr->operands[0], expr->operands[1]));
     default: return truth(a.low >= b.high, a.high < b.low);
     }
 }
@@ -158,6 +164,9 @@ Range bound_operation(Optimiser *optimiser, const Expr *expr) {
     case IR_AND: return (Range){a.low && b.low, a.high && b.high};
     case IR_OR: return (Range){a.low || b.low, a.high || b.high};
     case IR_SELECT: return bound_select(expr);
+    case IR_SUBTRACT:
+        if (!is_scalar(expr->type) || !is_at_most(optimiser, expr->operands[1], first)) break;
+        return range_meet(bound_arithmetic(expr, a, b), (Range){0, INT64_MAX});
     case IR_DISTANCE: return (Range){0, INT32_MAX};
     case IR_DIRECTION: return (Range){1, 6};
     case CODE_RANK: return (Range){0, 2 * (int64_t)expr->cuts->count};
@@ -170,9 +179,11 @@ Range bound_operation(Optimiser *optimiser, const Expr *expr) {
     case IR_LESS_EQUAL:
     case IR_GREATER:
     case IR_GREATER_EQUAL:
-        return is_scalar(first->type) && !(optimiser->skipped & PASS_RANGES) ? bound_comparison(expr, a, b) : any;
-    default: return is_scalar(expr->type) && is_scalar(first->type) ? bound_arithmetic(expr, a, b) : any;
+        return is_scalar(first->type) && !(optimiser->skipped & PASS_RANGES) ? bound_comparison(optimiser, expr, a, b)
+                                                                             : any;
+    default: break;
     }
+    return is_scalar(expr->type) && is_scalar(first->type) ? bound_arithmetic(expr, a, b) : any;
 }
 
 static bool is_converted_int(const Expr *number) {

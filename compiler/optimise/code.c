@@ -79,6 +79,12 @@ Expr *code_not(Arena *arena, Expr *condition) {
     static const int opposites[][2] = {
         {IR_EQUAL, IR_NOT_EQUAL}, {IR_LESS, IR_GREATER_EQUAL}, {IR_GREATER, IR_LESS_EQUAL}};
     if (condition->kind == IR_NOT) return condition->operands[0];
+    if (condition->kind == IR_AND || condition->kind == IR_OR) {
+        Expr *a = code_not(arena, condition->operands[0]), *b = code_not(arena, condition->operands[1]);
+        Expr *opposite = code_expr(arena, condition->kind == IR_AND ? IR_OR : IR_AND, &type_bool, a, b, NULL);
+        opposite->is_eager = condition->is_eager;
+        return opposite;
+    }
     for (int i = 0; i < COUNT_OF(opposites); i++) {
         for (int side = 0; side < 2; side++) {
             if (condition->kind != opposites[i][side]) continue;

@@ -51,8 +51,7 @@ static bool is_cheap(const Expr *expr) {
 static int end_of_life(const Variable *variable, const Stmt *write) {
     const Stmt *reader = variable->last;
     bool reads_first = reader->kind == IR_ASSIGN || reader->kind == CODE_TRY;
-    int end = reader->start - reads_first;
-    for (const Stmt *loop = reader->loop; loop && loop->start > write->start; loop = loop->loop) end = loop->end;
+    int end = (int)greatest(last_between(write, reader), reader->start - reads_first);
     return is_search(reader) ? (int)greatest(end, reader->end) : end;
 }
 
@@ -63,15 +62,16 @@ static bool forward(Stmt *stmt) {
     if (variable->is_parameter || variable->writes.count != 1 || variable->first != stmt) return false;
     if (stmt->loop && variable->last->start > stmt->loop->end) return false;
 
-    bool is_alias = is_cheap(value) && (is_anonymous(variable) || !is_small(variable->type));
+    bool renames = value->kind == IR_VARIABLE && value->variable->is_temporary && value->variable->last == stmt;
+    bool is_alias = is_cheap(value) && (is_anonymous(variable) || !is_small(variable->type) || renames);
     bool is_used_once = variable->reads == 1 && variable->last->loop == stmt->loop && is_anonymous(variable) &&
                         expr_size(value) <= (variable->is_inlined ? LONGEST_SUM : LONGEST_FOLDED);
     if (!is_alias && !is_used_once) return false;
     if (is_changed_between(value, stmt->start + 1, end_of_life(variable, stmt))) return false;
 
     /* The designer's name is better than a made-up one. */
-    if (value->kind == IR_VARIABLE && value->variable->is_temporary && !variable->is_temporary)
-        value->variable->name = variable->name;
+    Variable *source = value->kind == IR_VARIABLE ? value->variable : NULL;
+    if (source && source->is_temporary && !variable->is_temporary) source->name = variable->name;
     variable->replacement = value;
     return true;
 }

@@ -82,7 +82,19 @@ static Expr *regroup(const Hoister *hoister, Expr *sum) {
 
 /* ---- Expressions ---- */
 
-static Expr *hoist_whole(const Hoister *hoister, Span span, Expr *expr) {
+/* `if fixed and varying then amount else 0` is `if varying then (if fixed then amount else 0) else 0`. */
+static void split_condition(const Hoister *hoister, Expr *select) {
+    Arena *arena = hoister->optimiser->arena;
+    Expr **parts = select->operands;
+    if (parts[0]->kind != IR_AND || !is_constant(parts[2]) || !is_invariant(hoister, parts[1])) return;
+    Expr *fixed = parts[0]->operands[0], *varying = parts[0]->operands[1];
+    if (!is_invariant(hoister, fixed) || is_invariant(hoister, varying)) return;
+    if (!can_speculate(hoister->optimiser, varying) || !can_speculate(hoister->optimiser, parts[1])) return;
+    parts[0] = varying;
+    parts[1] = code_expr(arena, IR_SELECT, select->type, fixed, parts[1], copy_expr(arena, parts[2]));
+}
+
+static Expr *hoist_whole(const Hoister *hoister, const Stmt *user, Expr *expr) {
     Optimiser *optimiser = hoister->optimiser;
     const Block *before = hoister->before;
     for (int i = hoister->first_hoisted; i < before->count; i++) {
@@ -90,20 +102,24 @@ static Expr *hoist_whole(const Hoister *hoister, Span span, Expr *expr) {
         if (earlier->kind == IR_ASSIGN && same_expr(earlier->operands.items[0], expr))
             return copy_expr(optimiser->arena, earlier->place);
     }
-    Expr *read = code_keep(optimiser->arena, optimiser->function, hoister->before, "fixed", span, expr);
+    const Variable *target = user->place ? root_of(user->place) : NULL;
+    bool is_named = target && !target->is_temporary && user->place->kind == IR_VARIABLE;
+    const char *name = is_named ? arena_printf(optimiser->arena, "fixed_%s", target->name) : "fixed";
+    Expr *read = code_keep(optimiser->arena, optimiser->function, hoister->before, name, user->span, expr);
     read->variable->range = expr->range;
     return read;
 }
 
-static void hoist_from(const Hoister *hoister, Span span, Expr **expr, bool is_term) {
+static void hoist_from(const Hoister *hoister, const Stmt *user, Expr **expr, bool is_term) {
     if (is_plain_read(*expr) || !has_room(hoister)) return;
     if (is_small((*expr)->type) && work_in(*expr) >= 2 && is_invariant(hoister, *expr) &&
         can_speculate(hoister->optimiser, *expr)) {
-        *expr = hoist_whole(hoister, span, *expr);
+        *expr = hoist_whole(hoister, user, *expr);
         return;
     }
+    if ((*expr)->kind == IR_SELECT) split_condition(hoister, *expr);
     if (is_sum(*expr) && !is_term && !is_invariant(hoister, *expr)) *expr = regroup(hoister, *expr);
-    for (int i = 0; i < (*expr)->count; i++) hoist_from(hoister, span, &(*expr)->operands[i], is_sum(*expr));
+    for (int i = 0; i < (*expr)->count; i++) hoist_from(hoister, user, &(*expr)->operands[i], is_sum(*expr));
 }
 
 /* ---- Statements ---- */
@@ -137,9 +153,9 @@ static void hoist_out_of(const Hoister *hoister, Block *block) {
         if (hoist_stmt(hoister, stmt)) continue;
         for (int k = 0; k < stmt->operands.count; k++) {
             Expr **operand = &stmt->operands.items[k];
-            if (stmt->kind != CODE_TRY && !is_var_argument(stmt, k)) hoist_from(hoister, stmt->span, operand, false);
+            if (stmt->kind != CODE_TRY && !is_var_argument(stmt, k)) hoist_from(hoister, stmt, operand, false);
             for (int part = 0; stmt->kind == CODE_TRY && part < (*operand)->count; part++)
-                hoist_from(hoister, stmt->span, &(*operand)->operands[part], false);
+                hoist_from(hoister, stmt, &(*operand)->operands[part], false);
         }
         hoist_out_of(hoister, &stmt->body);
         hoist_out_of(hoister, &stmt->otherwise);

@@ -40,6 +40,7 @@ static void prepare(Optimiser *optimiser) {
     import_function(optimiser);
     if (optimiser->variant == VARIANT_FAST && !(optimiser->skipped & PASS_INLINE)) run(optimiser, inline_calls);
     tidy(optimiser);
+    run(optimiser, drop_repeated_checks);
     tidy(optimiser);
     find_usage(optimiser);
     optimiser->function->weight = weigh(optimiser->function);

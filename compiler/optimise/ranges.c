@@ -80,6 +80,11 @@ static Range within_type(Range range, const Type *type) {
 /* ---- What a condition shows ---- */
 
 static void narrow(Flow *flow, const Expr *expr, Range range) {
+    if (expr->kind == IR_MIN || expr->kind == IR_MAX) {
+        Range each = expr->kind == IR_MIN ? (Range){range.low, INT64_MAX} : (Range){INT64_MIN, range.high};
+        narrow(flow, expr->operands[0], each);
+        narrow(flow, expr->operands[1], each);
+    }
     if (expr->kind == IR_SIZE && !type_is_list(expr->operands[0]->type)) return;
     if (expr->kind == IR_SIZE || expr->kind == IR_CONVERT) expr = expr->operands[0];
     int slot = slot_of(expr);
@@ -385,6 +390,7 @@ static void follow_search(Flow *flow, Stmt *stmt) {
 /* Says whether the next statement can be reached. */
 static bool follow_stmt(Flow *flow, Stmt *stmt) {
     Function *function = flow->optimiser->function;
+    flow->optimiser->at = stmt;
     if (stmt->place) mark_expr(flow, stmt->place);
     FOR_EACH(operand, stmt->operands) mark_expr(flow, *operand);
     switch (stmt->kind) {
@@ -460,6 +466,7 @@ void find_ranges(Optimiser *optimiser) {
     FOR_EACH(variable, function->variables) start_slots(&flow, *variable);
     function->result = RANGE_EMPTY;
     follow_block(&flow, &function->body);
+    optimiser->at = NULL;
     FOR_EACH(variable, function->variables) {
         if (type_is_list((*variable)->type) && !(*variable)->is_parameter) find_item_range(*variable);
     }

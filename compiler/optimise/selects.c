@@ -229,7 +229,8 @@ void convert_branches(Optimiser *optimiser) {
 static void make_eager(const Taint *taint, Expr *expr) {
     for (int i = 0; i < expr->count; i++) make_eager(taint, expr->operands[i]);
     bool is_lazy = expr->kind == IR_AND || expr->kind == IR_OR || expr->kind == IR_SELECT;
-    if (!is_lazy || !is_scalar(expr->type) || !is_random(taint, expr->operands[0])) return;
+    if (!is_lazy || !is_scalar(expr->type)) return;
+    if (!is_random(taint, expr->kind == IR_SELECT ? expr->operands[0] : expr)) return;
     for (int i = 1; i < expr->count; i++) {
         Expr *operand = expr->operands[i];
         if (expr_size(operand) > LARGEST_EAGER_OPERAND || !can_speculate(taint->optimiser, operand)) return;
@@ -240,7 +241,8 @@ static void make_eager(const Taint *taint, Expr *expr) {
 void make_selects_eager(Optimiser *optimiser) {
     Taint taint = find_taint(optimiser);
     FOR_EACH(stmt, optimiser->function->statements) {
-        if (is_check(*stmt)) continue;
+        /* A way out is seldom taken, and so is well predicted. */
+        if ((*stmt)->kind == IR_IF && (*stmt)->body.count == 1 && always_leaves((*stmt)->body.items[0])) continue;
         FOR_EACH(operand, (*stmt)->operands) make_eager(&taint, *operand);
     }
 }

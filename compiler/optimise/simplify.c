@@ -41,6 +41,8 @@ static Expr *simplify_select(Arena *arena, Expr *expr) {
     Expr *condition = expr->operands[0], *a = expr->operands[1], *b = expr->operands[2];
     if (is_constant(condition)) return constant_value(condition) ? a : b;
     if (same_expr(a, b)) return a;
+    if (expr->type == &type_int && is_value(a, 1) && is_value(b, 0))
+        return code_expr(arena, IR_CONVERT, &type_int, condition, NULL, NULL);
     if (expr->type->kind != RULEC_BOOL || (!is_constant(a) && !is_constant(b))) return expr;
     const Expr *known = is_constant(a) ? a : b;
     bool is_or = constant_value(known);
@@ -48,16 +50,6 @@ static Expr *simplify_select(Arena *arena, Expr *expr) {
     Expr *logic = code_expr(arena, is_or ? IR_OR : IR_AND, &type_bool, condition, known == a ? b : a, NULL);
     logic->is_eager = expr->is_eager;
     return simplify_logic(logic);
-}
-
-static Expr *simplify_not(Arena *arena, Expr *expr) {
-    Expr *a = expr->operands[0];
-    if (a->kind != IR_AND && a->kind != IR_OR) return code_not(arena, a);
-    for (int i = 0; i < 2; i++)
-        a->operands[i] = simplify_not(arena, code_expr(arena, IR_NOT, &type_bool, a->operands[i], NULL, NULL));
-    a->kind = a->kind == IR_AND ? IR_OR : IR_AND;
-    a->range = expr->range;
-    return a;
 }
 
 static Expr *simplify_comparison(Arena *arena, Expr *expr) {
@@ -78,7 +70,7 @@ static Expr *apply_identities(Arena *arena, Expr *expr) {
     case IR_MIN:
     case IR_MAX: return simplify_extreme(expr);
     case IR_CONVERT: return expr->type == &type_int && a->type->kind == RULEC_INT && !is_wide(a->type) ? a : expr;
-    case IR_NOT: return simplify_not(arena, expr);
+    case IR_NOT: return code_not(arena, a);
     case IR_AND:
     case IR_OR: return simplify_logic(expr);
     case IR_SELECT: return simplify_select(arena, expr);
@@ -173,7 +165,7 @@ static void simplify_if(Optimiser *optimiser, Block *out, Stmt *stmt) {
     stmt->body = simplified(optimiser, stmt->body);
     stmt->otherwise = simplified(optimiser, stmt->otherwise);
     if (stmt->body.count == 0) {
-        *condition = simplify_not(arena, code_expr(arena, IR_NOT, &type_bool, *condition, NULL, NULL));
+        *condition = code_not(arena, *condition);
         stmt->body = stmt->otherwise;
         stmt->otherwise = (Block){0};
     }

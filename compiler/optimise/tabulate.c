@@ -22,6 +22,12 @@ typedef struct {
 
 static int64_t width(Range range) { return range.high - range.low + 1; }
 
+/* An array starts at 0 where that wastes little, which saves a subtraction. */
+static Range indexed_range(const Expr *key) {
+    enum { MOST_WASTED = 2 };
+    return (Range){key->range.low > 0 && key->range.low <= MOST_WASTED ? 0 : key->range.low, key->range.high};
+}
+
 static bool add_key(Shape *shape, const Expr *expr) {
     if (!is_scalar(expr->type) || is_wide(expr->type)) return false;
     for (int i = 0; i < shape->key_count; i++) {
@@ -91,32 +97,34 @@ static bool find_shape(Shape *shape, const Expr *expr, bool may_be_skipped) {
     return true;
 }
 
-/* The items of the array, or 0 if it would not pay. */
-static int64_t array_size(const Shape *shape) {
+static bool would_pay(const Shape *shape) {
     int64_t limit = LARGEST_FORMULA, size = 1;
     const Expr *row = shape->row;
     if (row) {
         /* Any key but the table's own would only make it larger. */
         int own_keys = 0;
         for (int i = 0; i < row->count; i++) own_keys += !is_constant(row->operands[i]);
-        if (shape->key_count > own_keys) return 0;
+        if (shape->key_count > own_keys) return false;
         limit = greatest(LARGEST_TABLE, least(2 * (int64_t)row->table->row_type->count, LARGEST_DENSE));
     }
     for (int i = 0; i < shape->key_count && size <= limit; i++) size *= width(shape->keys[i].expr->range);
-    return shape->key_count > 0 && size <= limit && shape->work > WORK_OF_LOOKUP + WORK_OF_KEY * shape->key_count ? size
-                                                                                                                  : 0;
+    return shape->key_count > 0 && size <= limit && shape->work > WORK_OF_LOOKUP + WORK_OF_KEY * shape->key_count;
 }
 
 /* The same values in the same shape are the same array. */
-static const Lookup *work_out(Optimiser *optimiser, const Expr *expr, Shape *shape, int64_t size) {
+static const Lookup *work_out(Optimiser *optimiser, const Expr *expr, Shape *shape) {
     Arena *arena = optimiser->arena;
+    int64_t size = 1;
+    for (int i = 0; i < shape->key_count; i++) size *= width(indexed_range(shape->keys[i].expr));
     int32_t *contents = NEW_ARRAY(arena, int32_t, MOST_KEYS + size);
     Lookup lookup = {shape->row ? shape->row->table->name : "formula", contents + MOST_KEYS, contents, RANGE_EMPTY};
-    for (int i = 0; i < shape->key_count; i++) contents[i] = (int32_t)width(shape->keys[i].expr->range);
+    for (int i = 0; i < shape->key_count; i++) contents[i] = (int32_t)width(indexed_range(shape->keys[i].expr));
     for (int64_t item = 0; item < size; item++) {
         int64_t rest = item, value = 0;
-        for (int i = shape->key_count - 1; i >= 0; rest /= contents[i--])
-            shape->keys[i].value = shape->keys[i].expr->range.low + rest % contents[i];
+        for (int i = shape->key_count - 1; i >= 0; rest /= contents[i--]) {
+            const Expr *key = shape->keys[i].expr;
+            shape->keys[i].value = greatest(indexed_range(key).low + rest % contents[i], key->range.low);
+        }
         if (!constant_evaluate(expr, (Bindings){shape->keys, shape->key_count}, &value)) return NULL;
         contents[MOST_KEYS + item] = (int32_t)value;
         lookup.range = range_join(lookup.range, (Range){value, value});
@@ -130,7 +138,7 @@ static const Lookup *work_out(Optimiser *optimiser, const Expr *expr, Shape *sha
 
 static Expr *index_from_zero(Arena *arena, const Expr *key) {
     Expr *index = copy_expr(arena, key);
-    int64_t low = key->range.low;
+    int64_t low = indexed_range(key).low;
     if (low == 0) return index;
     if (key->type->kind != RULEC_INT) index = code_expr(arena, IR_CONVERT, &type_int, index, NULL, NULL);
     index->range = key->range;
@@ -186,8 +194,7 @@ static void tabulate_operands(Optimiser *optimiser, Expr *expr);
 static Expr *tabulate_expr(Optimiser *optimiser, Expr *expr) {
     Shape shape = {0};
     bool is_candidate = is_scalar(expr->type) && !is_wide(expr->type) && find_shape(&shape, expr, false);
-    int64_t size = is_candidate ? array_size(&shape) : 0;
-    const Lookup *lookup = size > 0 ? work_out(optimiser, expr, &shape, size) : NULL;
+    const Lookup *lookup = is_candidate && would_pay(&shape) ? work_out(optimiser, expr, &shape) : NULL;
     if (lookup) {
         Expr *item = code_expr_of(optimiser->arena, CODE_LOOKUP, expr->type, expr->span, shape.key_count);
         for (int i = 0; i < shape.key_count; i++)

@@ -114,6 +114,12 @@ bool is_local_to(const Variable *variable, const Stmt *stmt) {
            variable->last->start <= stmt->end;
 }
 
+int last_between(const Stmt *first, const Stmt *second) {
+    int end = second->start - 1;
+    for (const Stmt *loop = second->loop; loop && loop->start > first->start; loop = loop->loop) end = loop->end;
+    return end;
+}
+
 void replace_locals(Arena *arena, const Function *from, const Stmt *stmt, Function *into) {
     for (int i = 0, count = from->variables.count; i < count; i++) {
         Variable *variable = from->variables.items[i];
