@@ -15,6 +15,8 @@ typedef struct {
 
 /* Covers every function of the program, private ones too, and finds an entry by its name. Lives in the workspace. */
 const OddsProgram *odds_program(Workspace *workspace, const IrProgram *program);
+/* Covers only this function, and those that it calls. */
+const OddsProgram *odds_program_of(Workspace *workspace, const IrProgram *program, const IrFunction *function);
 
 /* As `rulec_odds`, in exact arithmetic: the distribution also has its `fractions`. */
 rulec_status odds_exact(const rulec_odds_program *program, const rulec_question *question, rulec_distribution *odds,

@@ -1,0 +1,297 @@
+/* program.c: writes the IR as the code that the solver reads. See runtime/odds/code.h. */
+#include "compiler/odds/odds.h"
+
+#include "runtime/odds/code.h"
+#include <string.h>
+
+typedef VECTOR(int32_t) Words;
+
+typedef struct {
+    Arena *arena;
+    const IrProgram *program;
+    Words code;
+    VECTOR(const Type *) types, constant_types;
+    VECTOR(const void *) constants;
+    VECTOR(const char *) texts;
+    Map known; /* From the address of whatever has been written, to where it is. */
+    Map known_texts, known_constants;
+    Words functions;
+    int32_t empty_list;
+} Writer;
+
+#define SAME(name) [IR_##name] = CODE_##name
+
+static const CodeExprKind expr_kinds[] = {
+    SAME(CONSTANT),  SAME(VARIABLE),  SAME(FIELD),    SAME(ITEM),       SAME(SIZE),        SAME(MAKE),
+    SAME(SOME),      SAME(PRESENT),   SAME(UNWRAP),   SAME(CONVERT),    SAME(FIT),         SAME(ADD),
+    SAME(SUBTRACT),  SAME(MULTIPLY),  SAME(DIVIDE),   SAME(MOD),        SAME(NEGATE),      SAME(ABS),
+    SAME(MIN),       SAME(MAX),       SAME(POWER),    SAME(QUOTIENT),   SAME(DENOMINATOR), SAME(ROUND),
+    SAME(EQUAL),     SAME(NOT_EQUAL), SAME(LESS),     SAME(LESS_EQUAL), SAME(GREATER),     SAME(GREATER_EQUAL),
+    SAME(NOT),       SAME(AND),       SAME(OR),       SAME(SELECT),     SAME(HAS),         SAME(WITH),
+    SAME(WITHOUT),   SAME(UNION),     SAME(EXCEPT),   SAME(TAG_VALUE),  SAME(ROW),         SAME(CELL),
+    SAME(COLUMN_OF), SAME(ROW_OF),    SAME(DISTANCE), SAME(STEP),       SAME(DIRECTION),   SAME(ON_BOARD),
+    SAME(BOARD_AT),  SAME(EDGE_AT),
+};
+
+/* Traces and marks are left out, and the rest of the IR's statements are found only in examples. */
+static const CodeStatementKind statement_kinds[] = {
+    SAME(ASSIGN),      SAME(CLEAR),  SAME(PUSH),      SAME(APPEND),     SAME(SORT),  SAME(ROLL), SAME(DIE),
+    SAME(POOL),        SAME(CHOOSE), SAME(CALL),      SAME(IF),         SAME(WHILE), SAME(FOR),  SAME(BREAK),
+    SAME(CONTINUE),    SAME(RETURN), SAME(FAULT),     SAME(NEIGHBOURS), SAME(LINE),  SAME(RING), SAME(WITHIN),
+    SAME(BOARD_HEXES), SAME(PATH),   SAME(PATH_COST), SAME(REACH),
+};
+
+/* ---- Words, and what they refer to ---- */
+
+/* Gives the offset of what it adds. */
+static int32_t add(Writer *writer, const void *record, size_t size) {
+    int32_t offset = writer->code.count;
+    for (size_t i = 0; i < size / sizeof(int32_t); i++) PUSH(writer->arena, writer->code, ((const int32_t *)record)[i]);
+    return offset;
+}
+
+static void add_words(Writer *writer, Words words) { add(writer, words.items, (size_t)words.count * sizeof(int32_t)); }
+
+static int32_t add_list(Writer *writer, Words items) {
+    if (items.count == 0 && writer->empty_list) return writer->empty_list;
+    int32_t offset = add(writer, &(int32_t){items.count}, sizeof(int32_t));
+    add_words(writer, items);
+    return offset;
+}
+
+static const int32_t *recall(const Writer *writer, const void *address) {
+    return map_get_bytes(&writer->known, (const void *)&address, sizeof address);
+}
+
+static int32_t remember(Writer *writer, const void *address, int32_t place) {
+    map_put_bytes(writer->arena, &writer->known, (const void *)&address, sizeof address,
+                  arena_copy(writer->arena, &place, sizeof place));
+    return place;
+}
+
+static int32_t add_type(Writer *writer, const Type *type) {
+    const int32_t *known = recall(writer, type);
+    if (known) return *known;
+    PUSH(writer->arena, writer->types, type);
+    return remember(writer, type, writer->types.count - 1);
+}
+
+static int32_t add_text(Writer *writer, const char *text) {
+    if (!text) return CODE_NONE;
+    const int32_t *known = map_get(&writer->known_texts, text);
+    if (known) return *known;
+    int32_t place = writer->texts.count;
+    PUSH(writer->arena, writer->texts, text);
+    map_put(writer->arena, &writer->known_texts, text, arena_copy(writer->arena, &place, sizeof place));
+    return place;
+}
+
+static int32_t add_constant(Writer *writer, const IrExpr *expr) {
+    const void *key[] = {expr->value, expr->type};
+    const int32_t *known = map_get_bytes(&writer->known_constants, (const void *)key, sizeof key);
+    if (known) return *known;
+    int32_t place = writer->constants.count;
+    PUSH(writer->arena, writer->constants, expr->value);
+    PUSH(writer->arena, writer->constant_types, expr->type);
+    map_put_bytes(writer->arena, &writer->known_constants, (const void *)key, sizeof key,
+                  arena_copy(writer->arena, &place, sizeof place));
+    return place;
+}
+
+static int32_t add_place(Writer *writer, Span span) {
+    rulec_place place = ir_place(writer->program, span);
+    return add(writer, &(CodePlace){add_text(writer, place.file), place.line, place.column}, sizeof(CodePlace));
+}
+
+static int32_t add_number(Writer *writer, rulec_number number) {
+    CodeNumber halves = {{(int32_t)number.numerator, (int32_t)(number.numerator >> 32)},
+                         {(int32_t)number.denominator, (int32_t)(number.denominator >> 32)}};
+    return add(writer, &halves, sizeof halves);
+}
+
+static int32_t add_table(Writer *writer, const IrTable *table) {
+    const int32_t *known = recall(writer, table);
+    if (known) return *known;
+    Words record = {0};
+    PUSH(writer->arena, record, add(writer, table->nodes, (size_t)table->node_size * sizeof *table->nodes));
+    for (int key = 0; key < table->key_count; key++) {
+        int32_t count = table->cuts ? table->cuts[key].count : 0;
+        PUSH(writer->arena, record, add(writer, &count, sizeof count));
+        for (int i = 0; i < count; i++) add_number(writer, table->cuts[key].items[i]);
+    }
+    int32_t offset = writer->code.count;
+    add_words(writer, record);
+    return remember(writer, table, offset);
+}
+
+/* ---- Expressions ---- */
+
+static int32_t add_expr(Writer *writer, const IrExpr *expr);
+
+static Words add_operands(Writer *writer, const IrExpr *const *operands, int count) {
+    Words offsets = {NEW_ARRAY(writer->arena, int32_t, count), count, count};
+    for (int i = 0; i < count; i++) offsets.items[i] = add_expr(writer, operands[i]);
+    return offsets;
+}
+
+static void describe_constant(Writer *writer, const IrExpr *expr, CodeExpr *record) {
+    const Type *type = expr->type;
+    if (type == &type_wide || type->kind == RULEC_NUMBER) {
+        record->kind = CODE_NUMBER;
+        record->detail = add_number(writer, type == &type_wide ? (rulec_number){ir_scalar_value(expr), 1}
+                                                               : *(const rulec_number *)expr->value);
+    } else if (type->kind == RULEC_BOOL || type->kind == RULEC_INT || type->kind == RULEC_ENUM) {
+        record->kind = CODE_SCALAR;
+        record->detail = (int32_t)ir_scalar_value(expr);
+    } else {
+        record->detail = add_constant(writer, expr);
+    }
+}
+
+static bool has_place(IrExprKind kind) {
+    return kind == IR_ITEM || (kind >= IR_FIT && kind <= IR_ROUND && kind != IR_MIN && kind != IR_MAX) ||
+           kind >= IR_CELL;
+}
+
+static int32_t add_expr(Writer *writer, const IrExpr *expr) {
+    /* A leaf is known by what it holds, so that all mentions of a variable share one. */
+    const void *identity = expr->kind == IR_VARIABLE ? (const void *)expr->variable : expr;
+    const int32_t *known = recall(writer, identity);
+    if (known) return *known;
+    Words operands = add_operands(writer, expr->operands, expr->count);
+    CodeExpr record = {
+        .kind = (int32_t)expr_kinds[expr->kind], .type = add_type(writer, expr->type), .count = expr->count};
+    if (has_place(expr->kind)) record.place = add_place(writer, expr->span);
+    switch (expr->kind) {
+    case IR_CONSTANT: describe_constant(writer, expr, &record); break;
+    case IR_VARIABLE:
+        record.detail = expr->variable->index;
+        record.type = add_type(writer, expr->variable->type);
+        break;
+    case IR_FIELD: record.detail = expr->index; break;
+    case IR_FIT: record.detail = add_text(writer, expr->name); break;
+    case IR_QUOTIENT:
+    case IR_ROUND: record.detail = (int32_t)expr->rounding; break;
+    case IR_ROW: record.detail = add_table(writer, expr->table); break;
+    default: break;
+    }
+    int32_t offset = add(writer, &record, sizeof record);
+    add_words(writer, operands);
+    return remember(writer, identity, offset);
+}
+
+/* ---- What a lap does ---- */
+
+static bool indexes_by(const IrExpr *expr, const IrVariable *variable) {
+    if (expr->kind == IR_ITEM && ir_mentions(expr->operands[1], variable)) return true;
+    for (int i = 0; i < expr->count; i++) {
+        if (indexes_by(expr->operands[i], variable)) return true;
+    }
+    return false;
+}
+
+static int32_t describe_lap(IrBlock block, const IrVariable *counter) {
+    int32_t lap = 0;
+    FOR_EACH(each, block) {
+        const IrStmt *statement = *each;
+        IrStmtKind kind = statement->kind;
+        if (kind == IR_TRACE) continue;
+        if (kind == IR_ROLL || kind == IR_DIE || (kind == IR_CALL && statement->function->rolls)) lap |= CODE_LAP_ROLLS;
+        if (kind == IR_PUSH || kind == IR_APPEND) lap |= CODE_LAP_PUSHES;
+        if (statement->place && indexes_by(statement->place, counter)) lap |= CODE_LAP_INDEXES;
+        FOR_EACH(operand, statement->operands) {
+            if (indexes_by(*operand, counter)) lap |= CODE_LAP_INDEXES;
+        }
+        lap |= describe_lap(statement->head, counter) | describe_lap(statement->body, counter) |
+               describe_lap(statement->otherwise, counter);
+    }
+    return lap;
+}
+
+/* ---- Statements and functions ---- */
+
+static int32_t add_function(Writer *writer, const IrFunction *function);
+static int32_t add_block(Writer *writer, IrBlock block);
+
+static int32_t statement_detail(Writer *writer, const IrStmt *statement) {
+    switch (statement->kind) {
+    case IR_APPEND:
+    case IR_FAULT: return add_text(writer, statement->text);
+    case IR_CALL: return add_function(writer, statement->function);
+    case IR_FOR: return describe_lap(statement->body, statement->variable);
+    case IR_PATH:
+    case IR_PATH_COST:
+    case IR_REACH: return add_list(writer, (Words){(int32_t[]){statement->to->index, statement->cost->index}, 2, 2});
+    default: return 0;
+    }
+}
+
+static int32_t add_statement(Writer *writer, const IrStmt *statement) {
+    IrStmtKind kind = statement->kind;
+    Words operands = add_operands(writer, statement->operands.items, statement->operands.count);
+    CodeStatement record = {.kind = (int32_t)statement_kinds[kind], .count = operands.count};
+    bool needs_place = kind != IR_ASSIGN && kind != IR_IF && kind != IR_CALL && kind != IR_RETURN;
+    if (needs_place) record.place = add_place(writer, statement->span);
+    if (statement->place) record.target = add_expr(writer, statement->place);
+    record.detail = statement_detail(writer, statement);
+    record.variable = kind == IR_FAULT      ? (int32_t)statement->status
+                      : statement->variable ? statement->variable->index
+                                            : 0;
+    record.body = add_block(writer, statement->body);
+    record.other = add_block(writer, kind == IR_WHILE ? statement->head : statement->otherwise);
+    int32_t offset = add(writer, &record, sizeof record);
+    add_words(writer, operands);
+    return offset;
+}
+
+static int32_t add_block(Writer *writer, IrBlock block) {
+    Words statements = {0};
+    FOR_EACH(statement, block) {
+        IrStmtKind kind = (*statement)->kind;
+        if (kind != IR_TRACE && kind <= IR_REACH) PUSH(writer->arena, statements, add_statement(writer, *statement));
+    }
+    return add_list(writer, statements);
+}
+
+static int32_t add_function(Writer *writer, const IrFunction *function) {
+    const int32_t *known = recall(writer, function);
+    if (known) return *known;
+    CodeFunction record = {.parameter_count = function->parameter_count, .variable_count = function->variables.count};
+    record.name = add_text(writer, function->name);
+    record.place = add_place(writer, function->span);
+    record.result = function->result ? add_type(writer, function->result) : CODE_NONE;
+    record.body = add_block(writer, function->body);
+    int32_t offset = add(writer, &record, sizeof record);
+    FOR_EACH(each, function->variables) {
+        const IrVariable *variable = *each;
+        int32_t name = add_text(writer, variable->is_temporary ? NULL : variable->name);
+        add(writer, &(CodeVariable){name, add_type(writer, variable->type), variable->is_var}, sizeof(CodeVariable));
+    }
+    PUSH(writer->arena, writer->functions, offset);
+    return remember(writer, function, offset);
+}
+
+const OddsProgram *odds_program_of(Workspace *workspace, const IrProgram *program, const IrFunction *function) {
+    Writer writer = {.arena = workspace->arena, .program = program};
+    CodeHeader header = {.format = CODE_FORMAT, .layout = (int32_t)program->layout};
+    add(&writer, &header, sizeof header);
+    writer.empty_list = add_list(&writer, (Words){0});
+    FOR_EACH(each, program->functions) {
+        if (!function || *each == function) add_function(&writer, *each);
+    }
+    header.functions = add_list(&writer, writer.functions);
+    memcpy(writer.code.items, &header, sizeof header);
+
+    OddsProgram *odds = NEW(workspace->arena, OddsProgram);
+    *odds = (OddsProgram){.tables = {writer.code.items, writer.types.items, writer.constants.items, writer.texts.items},
+                          .code_count = writer.code.count,
+                          .type_count = writer.types.count,
+                          .constant_count = writer.constants.count,
+                          .text_count = writer.texts.count,
+                          .constant_types = writer.constant_types.items};
+    return odds;
+}
+
+const OddsProgram *odds_program(Workspace *workspace, const IrProgram *program) {
+    return odds_program_of(workspace, program, NULL);
+}
