@@ -46,7 +46,7 @@ PACKAGE_GROUPS = $(if $(filter test% refresh-golden,$(MAKECMDGOALS)),test) \
     $(if $(filter test-embedding,$(MAKECMDGOALS)),embedding) $(filter lint bench fuzz,$(MAKECMDGOALS))
 
 deps: ## Install the Debian packages that are missing
-	@tools/install-packages build $(PACKAGE_GROUPS)
+	@compiler/make/install-packages build $(PACKAGE_GROUPS)
 
 # ---- The compiler ----
 
@@ -86,8 +86,8 @@ $(BUILD)/%.c $(BUILD)/%.h: %.l | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(call say,FLEX $<)flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
 
-$(BUILD)/embedded.c: tools/embed $(EMBEDDED) $(BUILD)/file-list
-	@tools/embed $(VERSION) $(EMBEDDED) > $@
+$(BUILD)/embedded.c: compiler/make/embed $(EMBEDDED) $(BUILD)/file-list
+	@compiler/make/embed $(VERSION) $(EMBEDDED) > $@
 
 # Changes only when a file comes or goes, which no file's time would show.
 $(BUILD)/file-list: FORCE
@@ -101,4 +101,4 @@ say = $(if $(V),,$(if $(findstring s,$(firstword -$(MAKEFLAGS))),@,@echo '  $1';
 
 -include $(OBJECTS:.o=.d) $(BUILD)/$(MAIN:.c=.d)
 
-include $(wildcard tools/*.mk) tests/tests.mk $(wildcard tests/*/*.mk)
+include $(wildcard compiler/make/*.mk) .ci/lint.mk tests/tests.mk $(wildcard tests/*/*.mk)

@@ -1,4 +1,4 @@
-/* embedded.c: finds a file among those that tools/embed put into rulec. */
+/* embedded.c: finds a file among those that compiler/make/embed put into rulec. */
 #include "compiler/base/embedded.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -13,9 +13,9 @@ static const char *const runtime_symbols[] = {"rulec_answer", "rulec_answer_free
                                               "rulec_main",   "rulec_odds",        "rulec_simulate"};
 
 /* The program lies beside these files and folders, and is a target of make among these others. */
-static const char *const taken_names[] = {"all",         "bindings", "clean",    "dist",     "force",
-                                          "gnumakefile", "install",  "makefile", "objects",  "python",
-                                          "runtime",     "tables",   "web",      "uninstall"};
+static const char *const taken_names[] = {"all",         "bindings", "clean",    "dist",   "force",
+                                          "gnumakefile", "install",  "makefile", "python", "runtime",
+                                          "tables",      "web",      "uninstall"};
 
 /* In a template whose name ends in `.in`, `@NAME@` stands for a value. */
 typedef struct {

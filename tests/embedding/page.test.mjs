@@ -6,7 +6,7 @@ import path from "node:path";
 import test, { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
-const { chromium } = createRequire(new URL("../../tools/", import.meta.url))("playwright-core");
+const { chromium } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
 const executablePath = process.env.CHROMIUM || execSync("command -v chromium").toString().trim();
 const browser = await chromium.launch({ executablePath });
 after(() => browser.close());

@@ -29,7 +29,7 @@ class Clients(Scratch):
 
     def test_awkward_names_in_cpp(self):
         for compiler in ("g++", "clang++"):
-            run(compiler, "-x", "c++", "-fsyntax-only", *STRICT, built(ZOO) / "zoo.h")
+            run(compiler, "-x", "c++", "-fsyntax-only", *STRICT, "-include", built(ZOO) / "zoo.h", "/dev/null")
 
     def test_other_compilers(self):
         for compiler in ("clang", "tcc"):

@@ -80,7 +80,7 @@ class Installed(Scratch):
         self.assertEqual([path for path in prefix.rglob("*") if path.is_file()], [])
 
     def test_the_man_page_has_every_command_and_option(self):
-        manual = run(ROOT / "tools/man-page", RULEC, ROOT / "docs/rulec.1.in").replace("\\-", "-")
+        manual = run(ROOT / "compiler/make/man-page", RULEC, ROOT / "docs/rulec.1.in").replace("\\-", "-")
         commands = [word for word in self.complete("") if not word.startswith("-")]
         self.assertGreater(len(commands), 8)
         for command in commands:
@@ -90,7 +90,7 @@ class Installed(Scratch):
 
     def complete(self, *words):
         script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _rulec; printf "%s\\n" "${COMPREPLY[@]}"'
-        return run("bash", "-c", script, ROOT / "tools/completion.bash", RULEC, *words, cwd=RISK.parent).split()
+        return run("bash", "-c", script, ROOT / "compiler/make/completion.bash", RULEC, *words, cwd=RISK.parent).split()
 
     def test_completion(self):
         self.assertEqual(self.complete("bu"), ["build"])

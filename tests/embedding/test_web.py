@@ -30,7 +30,7 @@ class Web(Scratch):
 
     def test_types(self):
         options = ["--strict", "--noEmit", "--allowJs", "--checkJs", "--module", "node16", "--target", "es2022"]
-        run(ROOT / "tools/node_modules/.bin/tsc", *options, "types.mts", "battle.mjs", cwd=project())
+        run(ROOT / ".ci/node_modules/.bin/tsc", *options, "types.mts", "battle.mjs", cwd=project())
 
     def test_page(self):
         """Leaves a screenshot of each game in build/embedding/screenshots."""

@@ -11,14 +11,14 @@ MANUAL_PAGES = $(notdir $(wildcard docs/*.md))
 install: $(RULEC) $(BUILD)/rulec.1 ## Install rulec, its manual and shell completion under PREFIX
 	install -D -m 755 $(RULEC) "$(BIN_FILE)"
 	install -D -m 644 $(BUILD)/rulec.1 "$(MAN_FILE)"
-	install -D -m 644 tools/completion.bash "$(BASH_FILE)"
+	install -D -m 644 compiler/make/completion.bash "$(BASH_FILE)"
 	install -D -m 644 -t "$(MANUAL)" $(MANUAL_PAGES:%=docs/%)
 
 uninstall: ## Remove what `make install` put under PREFIX
 	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%")
 	@rmdir "$(MANUAL)" 2>/dev/null || true
 
-$(BUILD)/rulec.1: tools/man-page $(RULEC) docs/rulec.1.in
+$(BUILD)/rulec.1: compiler/make/man-page $(RULEC) docs/rulec.1.in
 	@$^ > $@
 
 # In a clone the archive holds the files that git tracks, as they now stand; elsewhere, all but what make wrote.

@@ -5,9 +5,9 @@ lint: lint-c lint-python lint-javascript lint-shell lint-manual ## Run the forma
 
 # Where ruff and mypy are, or will be put.
 LINTERS ?= $(BUILD)/linters
-NODE_TOOLS = tools/node_modules/.package-lock.json
+NODE_TOOLS = .ci/node_modules/.package-lock.json
 
-sources = $(shell find .ci compiler docs rulesdefs runtime tests tools -name node_modules -prune -o \
+sources = $(shell find .ci compiler docs rulesdefs runtime tests -name node_modules -prune -o \
     -name '*.files' -prune -o -type f \( $1 \) -print)
 
 # ---- C ----
@@ -43,23 +43,23 @@ lint-python: $(LINTERS)/bin/ruff
 	    $(LINTERS)/bin/mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $$source || exit; done
 
 $(LINTERS)/bin/ruff: | $(AFTER_DEPS)
-	tools/install-python-linters $(abspath $(LINTERS))
+	.ci/install-python-linters $(abspath $(LINTERS))
 
 # ---- The rest ----
 
-PRETTIER = tools/node_modules/.bin/prettier --log-level warn --print-width 120 \
+PRETTIER = .ci/node_modules/.bin/prettier --log-level warn --print-width 120 \
     $(call sources,-name '*.js' -o -name '*.mjs' -o -name '*.ts' -o -name '*.mts')
 
 lint-javascript: $(NODE_TOOLS)
 	$(PRETTIER) --check
-	tools/node_modules/.bin/eslint --config tools/eslint.config.js .
-	tools/node_modules/.bin/tsc --project tools
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.js .
+	.ci/node_modules/.bin/tsc --project .ci
 
-$(NODE_TOOLS): tools/package-lock.json | $(AFTER_DEPS)
-	cd tools && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
+$(NODE_TOOLS): .ci/package-lock.json | $(AFTER_DEPS)
+	cd .ci && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
 
 lint-shell: | $(AFTER_DEPS)
-	shellcheck tools/completion.bash $(shell grep -lE '^#!.*\b(ba)?sh$$' $(call sources,-perm -u+x))
+	shellcheck compiler/make/completion.bash $(shell grep -lE '^#!.*\b(ba)?sh$$' $(call sources,-perm -u+x))
 
 lint-manual: $(BUILD)/rulec.1
 	! groff -man -ww -z $< 2>&1 | grep .
