@@ -12,7 +12,6 @@
 #pragma weak odds_program
 #pragma weak odds_exact
 #pragma weak odds_exact_mean
-#pragma weak native_ruleset
 
 typedef struct Hosted {
     rulec_host host; /* First, so that a hook can find the rest. */

@@ -7,7 +7,7 @@
 #include "runtime/host/show.h"
 #include <string.h>
 
-enum { PAGE_WIDTH = 100, DEEPEST_INDENT = 16 };
+enum { PAGE_WIDTH = 100, LONGEST_MENTION = 48, DEEPEST_INDENT = 16 };
 
 typedef struct Line {
     rulec_event_kind kind;
@@ -91,12 +91,29 @@ static void gather_working(Line *parent, Line *line) {
     adopt_from(line, first);
 }
 
+static bool has_dice(const Line *line) {
+    for (const Line *part = line->first; part; part = part->next)
+        if (has_dice(part)) return true;
+    return line->kind == RULEC_EVENT_ROLL;
+}
+
+static void drop_zeros(const Line *modifier) {
+    for (const Line *line = modifier->first; line; line = line->next)
+        if (line->kind == RULEC_EVENT_ADD && is_zero(line) && !has_dice(line)) detach(line);
+}
+
+static bool reads_alike(const Line *a, const Line *b) {
+    if (strcmp(a->text, b->text) != 0) return false;
+    for (a = a->first, b = b->first; a && b; a = a->next, b = b->next)
+        if (a->repeats != b->repeats || !reads_alike(a, b)) return false;
+    return a == b;
+}
+
 /* Attaches a finished line, unless it only repeats the one before. Dice that fall alike are still each shown. */
 static void add_line(Line *parent, Line *line) {
     Line *last = parent->last;
-    bool is_plain = last && !last->first && !line->first && line->kind != RULEC_EVENT_ROLL && is_working(line);
-    if (is_plain && last->kind == line->kind && strcmp(last->text, line->text) == 0)
-        last->repeats++;
+    if (last && is_same_line(last->place, line->place) && reads_alike(last, line) && !has_dice(line))
+        last->repeats += 1 + line->repeats;
     else
         attach(parent, line);
 }
@@ -117,9 +134,10 @@ static bool is_numeric(const rulec_type *type) {
 /* Whether what lies under a call is a detail of some one number, and not a step of the play. */
 static bool is_detail(const Line *call) { return call->parent && call->parent->parent && !call->is_resolver; }
 
-/* Below the top, an argument goes unsaid if it is a mere bundle of figures, or is only being handed on. */
+/* Below the top, an argument goes unsaid if it is long, or a mere bundle of figures, or is only being handed on. */
 static bool is_worth_saying(const Line *caller, const rulec_event *event, int32_t place, const char *text) {
     const rulec_type *type = event->values[place].type;
+    if (rulec_width(text) > LONGEST_MENTION) return false;
     if (type->kind == RULEC_RECORD && !type->key) return event->count == 1 && !is_detail(caller);
     if (!is_detail(caller) || is_numeric(type)) return true;
     return place >= caller->arguments.count || strcmp(caller->arguments.items[place], text) != 0;
@@ -174,7 +192,9 @@ static void leave(rulec_account *account, const rulec_event *event) {
     drop_idle_limits(line);
     if (!caller->parent) return;
     detach(line);
-    if (line->value) line->text = rulec_print(account->job, "%s = %s", line->text, line->value);
+    if (is_detail(caller)) drop_zeros(line);
+    if (line->value && rulec_width(line->value) <= 2 * LONGEST_MENTION)
+        line->text = rulec_print(account->job, "%s = %s", line->text, line->value);
     bool is_number = event->count && is_numeric(event->values[0].type);
     bool is_idle = is_zero(line) ||
                    (is_number && line->arguments.count == 1 && strcmp(line->arguments.items[0], line->value) == 0);
@@ -270,12 +290,6 @@ static void roll(rulec_account *account, Line *line, const rulec_event *event) {
 
 /* ---- Modifiers, tables and rounding ---- */
 
-static bool has_dice(const Line *line) {
-    for (const Line *part = line->first; part; part = part->next)
-        if (has_dice(part)) return true;
-    return line->kind == RULEC_EVENT_ROLL;
-}
-
 static bool is_plain_sum(const Line *call) {
     for (const Line *line = call->first; line; line = line->next)
         if (line->kind != RULEC_EVENT_ADD) return false;
@@ -288,8 +302,7 @@ static bool absorb_call(Line *modifier, Line *line, const char *label) {
     Line *call = only_child(line);
     if (!call || call->kind != RULEC_EVENT_ENTER || !is_same_value(call, line)) return false;
     detach(call);
-    for (Line *part = call->first; part; part = part->next)
-        if (part->kind == RULEC_EVENT_ADD && is_zero(part) && !has_dice(part)) detach(part);
+    drop_zeros(call);
     size_t length = strlen(call->name);
     bool joins = line->kind == RULEC_EVENT_ADD && strncmp(label, call->name, length) == 0 && label[length] == '(';
     joins = joins && call->first && is_plain_sum(call);

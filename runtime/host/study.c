@@ -9,7 +9,6 @@
 #include <string.h>
 
 #pragma weak rulec_odds
-#pragma weak rulec_simulate
 
 /* The rules as one or more cases need them. */
 typedef struct {
