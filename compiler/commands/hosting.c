@@ -9,16 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak odds_program
-#pragma weak odds_exact
-#pragma weak odds_exact_mean
-
 typedef struct Hosted {
     rulec_host host; /* First, so that a hook can find the rest. */
     Workspace *workspace;
     CompileOptions options;
     Compiled compiled;
-    const OddsProgram *odds;
+    Map odds; /* An OddsProgram for each entry that has been asked about. */
     const rulec_ruleset *native;
     struct Hosted *earlier; /* The variant that its job made before this one. */
 } Hosted;
@@ -99,10 +95,15 @@ static void release(rulec_job *job) {
 
 /* ---- Executors ---- */
 
-static const rulec_odds_program *odds(const rulec_host *host) {
+static const rulec_odds_program *odds(const rulec_host *host, const char *entry) {
     Hosted *hosted = hosted_of(host);
-    if (!hosted->odds) hosted->odds = odds_program(hosted->workspace, hosted->compiled.program);
-    return &hosted->odds->tables;
+    const IrProgram *program = hosted->compiled.program;
+    const OddsProgram *made = map_get(&hosted->odds, entry);
+    if (!made) {
+        made = odds_program_of(hosted->workspace, program, ir_find_function(program, entry));
+        map_put(hosted->workspace->arena, &hosted->odds, entry, made);
+    }
+    return &made->tables;
 }
 
 static const rulec_ruleset *native(const rulec_host *host) {

@@ -6,8 +6,6 @@
 #include "runtime/cli/help.h"
 #include <string.h>
 
-#pragma weak command_build
-
 typedef struct {
     const char *name, *usage, *summary;
     int (*run)(Command *command);
@@ -100,7 +98,7 @@ static int dispatch(rulec_job *job, rulec_words words) {
     if (help) rulec_add_word(job, &rest, "--help");
     for (int i = 1 + help; i < words.count; i++) rulec_add_word(job, &rest, words.items[i]);
     for (int i = 0; i < count; i++) {
-        if (strcmp(known[i].name, name) == 0 && known[i].run) return start_command(&known[i], job, rest);
+        if (strcmp(known[i].name, name) == 0) return start_command(&known[i], job, rest);
         rulec_add_word(job, &names, known[i].name);
     }
     rulec_misuse(job, "there is no command `%s`", name);

@@ -22,8 +22,8 @@ typedef struct rulec_hooks {
     /* The variant lasts until `release`, which the end of the job calls. */
     const rulec_host *(*vary)(rulec_job *job, const rulec_variant *variant);
     void (*release)(rulec_job *job);
-    /* The solver's program, which is made when first wanted. */
-    const rulec_odds_program *(*odds)(const rulec_host *host);
+    /* The solver's program for an entry, which is made when first wanted. */
+    const rulec_odds_program *(*odds)(const rulec_host *host, const char *entry);
     /* The same rules as machine code, or as they are if there is no C compiler. */
     const rulec_ruleset *(*native)(const rulec_host *host);
 

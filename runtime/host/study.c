@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak rulec_odds
-
 /* The rules as one or more cases need them. */
 typedef struct {
     const rulec_host *host;
@@ -101,7 +99,7 @@ static bool plan_task(Study *study, size_t place) {
 static bool equip(const Study *study, Version *version) {
     const rulec_host *host = version->host;
     const rulec_request *request = study->request;
-    if (!request->plain) version->program = host->hooks ? host->hooks->odds(host) : host->odds;
+    if (!request->plain) version->program = host->hooks ? host->hooks->odds(host, study->entry->name) : host->odds;
     if (request->trials && host->hooks)
         version->entry = rulec_entry_named(host->hooks->native(host), study->entry->name);
     return request->trials || version->program || rulec_misuse(study->job, "this program was built without exact odds");
