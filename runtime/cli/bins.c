@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A tail with less chance than this would be rows of 0.00%. Only a long chart has its tails cut. */
-static const double negligible = 0.00005;
+/* A tail with less chance than this would be rows with no bar. Only a long chart has its tails joined. */
+static const double negligible = 0.0005;
 enum { SHORT_CHART = 30 };
 
 static void add_bin(rulec_buffer *bins, const char *label, const rulec_level *first, const rulec_level *end) {
@@ -50,18 +50,19 @@ static void add_each(rulec_buffer *bins, const rulec_level *first, const rulec_l
     }
 }
 
+/* Each range has room for equally many values. Those of a die start at 1, and others at round numbers. */
 static void add_ranges(rulec_buffer *bins, const rulec_level *first, const rulec_level *end, size_t most, bool evenly) {
     rulec_job *job = bins->job;
-    bool is_whole = common_step(first, end) != 0;
-    double least = rulec_amount(first), greatest = rulec_amount(end - 1);
-    double width = rulec_round_step(fmax((greatest - least) / (double)most, fmax(fabs(least) * 1e-12, 1e-30)));
-    if (is_whole && width < 1) width = 1;
-    for (int64_t place = (int64_t)floor(least / width); first < end; place++) {
-        double low = (double)place * width, high = (double)(place + 1) * width;
+    double step = (double)common_step(first, end), least = rulec_amount(first), greatest = rulec_amount(end - 1);
+    double width = fmax((greatest - least) / (double)most, fmax(fabs(least) * 1e-12, 1e-30));
+    width = step > 0 ? step * rulec_round_step(fmax(width / step, 1)) : rulec_round_step(width);
+    double origin = step > 1 || least == 1 ? least : floor(least / width) * width;
+    for (int place = 0; first < end; place++) {
+        double low = origin + place * width, high = origin + (place + 1) * width;
         const rulec_level *next = first;
         while (next < end && rulec_amount(next) < high) next++;
-        const char *from = number_text(job, is_whole ? fmax(low, least) : low);
-        const char *label = is_whole ? rulec_print(job, "%s..%s", from, number_text(job, fmin(high - 1, greatest)))
+        const char *from = number_text(job, step > 0 ? fmax(low, least) : low);
+        const char *label = step > 0 ? rulec_print(job, "%s..%s", from, number_text(job, fmin(high - step, greatest)))
                                      : rulec_print(job, "%s to <%s", from, number_text(job, high));
         if (next > first || evenly) add_bin(bins, next - first == 1 && !evenly ? first->text : label, first, next);
         first = next;

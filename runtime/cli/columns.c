@@ -35,7 +35,8 @@ const char *rulec_bar(rulec_job *job, double share, int width) {
 }
 
 const char *rulec_fixed(rulec_job *job, double value, int decimals) {
-    const char *text = rulec_print(job, "%.*f", decimals, value);
+    /* The nudge rounds halves away from zero, whatever the last bits of a sum happen to be. */
+    const char *text = rulec_print(job, "%.*f", decimals, value * (1 + 1e-13));
     return text[0] == '-' && !text[strspn(text, "-0.")] ? text + 1 : text;
 }
 

@@ -9,6 +9,8 @@
 enum { PAGE_WIDTH = 640, MARGIN = 24, AXIS_ROOM = 48, PANEL_HEIGHT = 230, MOST_PANELS = 8, MOST_LINES = 8 };
 
 static const char blue[] = "#2f5d9b", rule_colour[] = "#e1e4ea";
+static const char *const colours[MOST_LINES] = {blue,      "#d9641e", "#1b8a6b", "#a23b72",
+                                                "#6b6f78", "#a88400", "#3a8fc4", RULEC_INK};
 static const rulec_lettering small = {.size = 11, .colour = RULEC_FAINT_INK};
 static const rulec_lettering small_centred = {.size = 11, .anchor = "middle", .colour = RULEC_FAINT_INK};
 static const rulec_lettering small_right = {.size = 11, .anchor = "end", .colour = RULEC_FAINT_INK};
@@ -83,14 +85,18 @@ typedef struct {
     double value;
 } Bar;
 
+static void draw_bar_label(Page *page, const char *label, double room) {
+    rulec_svg_text(&page->body, MARGIN + room, page->bottom + 14, rulec_svg_fit(page->job, label, 11, room + 1),
+                   (rulec_lettering){.anchor = "end"});
+}
+
 /* Bars that lie down, so that names of any length read well. `room` is for the names. */
 static void draw_bar(Page *page, Bar bar, double room, double least, double greatest) {
     rulec_scale scale = {
         .low = fmin(least, 0), .high = fmax(greatest, 0), .from = MARGIN + room + 10, .to = PAGE_WIDTH - MARGIN - 52};
     if (scale.high <= scale.low) scale.high = 1;
     double zero = rulec_on_scale(&scale, 0), end = rulec_on_scale(&scale, bar.value);
-    rulec_svg_text(&page->body, MARGIN + room, page->bottom + 14, rulec_svg_fit(page->job, bar.label, 11, room + 1),
-                   (rulec_lettering){.anchor = "end"});
+    draw_bar_label(page, bar.label, room);
     rulec_svg_box(&page->body, fmin(zero, end), page->bottom, fmax(fabs(end - zero), 0.5), 20, blue);
     rulec_svg_text(&page->body, fmax(zero, end) + 6, page->bottom + 14, bar.text, small);
     page->bottom += 26;
@@ -139,12 +145,10 @@ static bool ascends(const rulec_sweep *sweep) {
 }
 
 static const char *stroke_of(rulec_job *job, int32_t line) {
-    static const char *const colours[] = {blue,      "#d9641e", "#1b8a6b", "#a23b72",
-                                          "#6b6f78", "#c49a00", "#4aa3d8", "#1f2430"};
     static const char *const dashes[] = {"none", "7 4", "2 4", "10 4 2 4"};
     return rulec_print(
         job, "fill=\"none\" stroke=\"%s\" stroke-width=\"2.2\" stroke-linejoin=\"round\" stroke-dasharray=\"%s\"",
-        colours[line % RULEC_COUNT_OF(colours)], dashes[line % RULEC_COUNT_OF(dashes)]);
+        colours[line], dashes[line % RULEC_COUNT_OF(dashes)]);
 }
 
 /* A case with no answer breaks the line. A simulation's points carry their intervals. */
@@ -171,7 +175,7 @@ static void draw_line(Page *page, const rulec_figure *figure, const rulec_scale 
               rulec_said(&dots));
 }
 
-static void draw_legend(Page *page, rulec_figures figures) {
+static void draw_legend(Page *page, rulec_figures figures, bool as_lines) {
     double x = MARGIN + AXIS_ROOM;
     for (int32_t i = 0; i < figures.count; i++) {
         const char *name =
@@ -181,7 +185,10 @@ static void draw_legend(Page *page, rulec_figures figures) {
             x = MARGIN + AXIS_ROOM;
             page->bottom += 18;
         }
-        rulec_say(&page->body, "<path d=\"M%.1f %.1fh30\" %s/>\n", x, page->bottom, stroke_of(page->job, i));
+        if (as_lines)
+            rulec_say(&page->body, "<path d=\"M%.1f %.1fh30\" %s/>\n", x, page->bottom, stroke_of(page->job, i));
+        else
+            rulec_svg_box(&page->body, x + 18, page->bottom - 6, 12, 12, colours[i]);
         rulec_svg_text(&page->body, x + 36, page->bottom + 4, name, (rulec_lettering){.size = 11});
         x += width;
     }
@@ -198,9 +205,9 @@ static void draw_lines(Page *page, rulec_figures figures) {
         least = fmin(least, low);
         greatest = fmax(greatest, high);
     }
-    start_panel(page,
-                figures.count == 1 ? figures.items->name : rulec_print(page->job, "%s", is_chance ? "chance" : "mean"));
-    if (figures.count > 1) draw_legend(page, figures);
+    const char *heading = is_chance ? "chance" : "mean";
+    start_panel(page, figures.count == 1 ? figures.items->name : heading);
+    if (figures.count > 1) draw_legend(page, figures, true);
     rulec_scale scale = draw_axis(page, least, greatest, is_chance);
     for (int32_t i = 0; i < figures.count; i++) draw_line(page, &figures.items[i], &scale, i);
 
@@ -234,17 +241,47 @@ static void draw_named_bars(Page *page, const rulec_figure *figure) {
     }
 }
 
+/* The labels of one column, which between them fill each bar. */
+static void draw_stacks(Page *page, rulec_figures figures) {
+    const rulec_sweep *sweep = page->report->sweeps;
+    double room = widest_level(sweep), left = MARGIN + room + 10, length = PAGE_WIDTH - MARGIN - left;
+    start_panel(page,
+                rulec_print(page->job, "%s, by %s", page->report->columns[figures.items->column].name, sweep->name));
+    draw_legend(page, figures, false);
+    for (size_t place = 0; place < sweep->count; place++, page->bottom += 26) {
+        draw_bar_label(page, sweep->levels[place].text, room);
+        double x = left;
+        rulec_estimate share;
+        for (int32_t i = 0; i < figures.count && rulec_figure_in(page->report, place, &figures.items[i], &share); i++) {
+            double width = share.value * length;
+            if (width > 1) rulec_svg_box(&page->body, x, page->bottom, width - 1, 20, colours[i]);
+            if (width > 26)
+                rulec_svg_text(&page->body, x + width / 2, page->bottom + 14, rulec_percent(page->job, share.value, 0),
+                               (rulec_lettering){.size = 11, .anchor = "middle", .colour = "white"});
+            x += width;
+        }
+    }
+}
+
+static bool shares_panel(const rulec_figure *a, const rulec_figure *b, bool as_lines) {
+    return as_lines ? a->is_chance == b->is_chance : a->column == b->column;
+}
+
 static void draw_one_sweep(Page *page, rulec_figures figures) {
     const rulec_level *first = page->report->sweeps->levels;
-    bool is_numeric = first->is_bare || first->amount.denominator != 1;
-    for (int32_t i = 0, alike = 1; i < figures.count && page->panels < MOST_PANELS; i += alike) {
-        const rulec_figure *figure = &figures.items[i];
-        for (alike = 1; is_numeric && i + alike < figures.count && alike < MOST_LINES; alike++)
-            if (figure[alike].is_chance != figure->is_chance) break;
-        if (is_numeric)
-            draw_lines(page, (rulec_figures){&figures.items[i], alike});
+    bool as_lines =
+        (first->is_bare && first->json[0] != 'f' && first->json[0] != 't') || first->amount.denominator != 1;
+    for (int32_t i = 0; i < figures.count && page->panels < MOST_PANELS;) {
+        rulec_figures alike = {&figures.items[i++], 1};
+        for (; i < figures.count && alike.count < MOST_LINES && shares_panel(alike.items, &figures.items[i], as_lines);
+             i++)
+            alike.count++;
+        if (as_lines)
+            draw_lines(page, alike);
+        else if (alike.count > 1)
+            draw_stacks(page, alike);
         else
-            draw_named_bars(page, figure);
+            draw_named_bars(page, alike.items);
     }
 }
 
