@@ -162,6 +162,7 @@ static void bind_layer(Binder *binder, const Layer *layer) {
         FOR_EACH(item, layer->decls) {
             const AstDecl *decl = *item;
             if (decl->mode != order[pass]) continue;
+            if (layer->is_base) PUSH(binder->arena, binder->rules->inherited, decl);
             if (decl->kind == DECL_HEXES) {
                 if (!decl->broken) set_layout(binder, decl);
             } else if (decl->kind == DECL_EXAMPLE) {

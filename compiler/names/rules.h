@@ -26,6 +26,7 @@ typedef struct {
     /* Types, things called, constants and tags each have names of their own. Tags go by their folded names. */
     Map types, functions, constants, tags;
     AstDecls tag_blocks; /* Those that stand, in the order written. */
+    AstDecls inherited;  /* Every declaration of the rulesets that this one extends. */
     AstDecls examples;
     bool incomplete;     /* A file or a declaration could not be read, so an unknown name may be no mistake. */
     bool labels_missing; /* An `extend` found nothing to extend, so an unknown label may be no mistake. */

@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak rulec_odds
-
 /* Work is in the solver's units, of about a nanosecond. */
 static const double trial_work = 10, die_work = 4, block_work = 1 << 20;
 static const double solver_share = 0.5, most_solver_work = 2e9;
@@ -139,7 +137,7 @@ rulec_status rulec_simulate(const rulec_odds_program *program, const rulec_study
     if (!fields) return report_overflow(study, fault);
     rulec_type row = rulec_row_type(question->parts, question->part_count, fields);
 
-    Simulation simulation = {.program = study->plain || !rulec_odds ? NULL : program, .study = study};
+    Simulation simulation = {.program = study->plain ? NULL : program, .study = study};
     rulec_player pilot;
     bool ready = rulec_player_start(&pilot, study, &row, 0);
     if (ready) plan(&simulation, &pilot);
