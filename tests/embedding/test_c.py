@@ -28,8 +28,9 @@ class Clients(Scratch):
         self.assertEqual(run(self.compile(["g++", "-std=c++11"], CLIENTS / "battle.cpp", built(RISK))), battles())
 
     def test_awkward_names_in_cpp(self):
+        (self.tmp / "client.cpp").write_text('#include "zoo.h"\n')
         for compiler in ("g++", "clang++"):
-            run(compiler, "-x", "c++", "-fsyntax-only", *STRICT, "-include", built(ZOO) / "zoo.h", "/dev/null")
+            run(compiler, "-fsyntax-only", *STRICT, f"-I{built(ZOO)}", self.tmp / "client.cpp")
 
     def test_other_compilers(self):
         for compiler in ("clang", "tcc"):

@@ -62,8 +62,8 @@ export interface SimOptions extends OddsOptions {
 
 /** How an outcome came about: enough to play it again. */
 export interface Log {
-  /** Absent where the dice were given. */
-  seed?: string;
+  /** Null where the dice were given. */
+  seed: string | null;
   dice: number[];
   choices: Json[];
   notes: string[];

@@ -222,7 +222,7 @@ class Entry:
             offered = question["options"]
             chosen = choose(Question(question["prompt"], offered, offered[question["default"]]))
             request["choices"] = [*request.get("choices", ()), chosen]
-        seed = int(answer["seed"]) if "seed" in answer else None
+        seed = None if answer["seed"] is None else int(answer["seed"])
         log = Log(seed, answer["dice"], answer["choices"], answer["notes"], answer.get("explanation"))
         convert, names = self._library.converter.from_json, self._outcome._names
         parts = {names[name]: convert(kind, answer["outcome"][name]) for name, kind in self._fields.items()}

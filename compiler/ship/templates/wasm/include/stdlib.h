@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#define abort __builtin_trap
+
 void *malloc(size_t size);
 void *calloc(size_t count, size_t size);
 void *realloc(void *memory, size_t size);
