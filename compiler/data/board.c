@@ -31,17 +31,18 @@ static bool read_sheet(Sheet *sheet, const Type *type, void *value) {
     return is_good;
 }
 
-const void *board_read(Workspace *workspace, const char *path, const char *name, Span mention, const Type *type,
+const void *board_read(Workspace *workspace, const char *path, const char *sheet, Span mention, const Type *type,
                        rulec_layout layout) {
     const File *file = workspace_read(workspace, path, mention);
     if (!file) return NULL;
     void *value = arena_alloc(workspace->arena, type->size);
-    if (is_tiled_map(file)) return tiled_read_board(workspace, file, name, mention, type, layout, value) ? value : NULL;
+    if (is_tiled_map(file))
+        return tiled_read_board(workspace, file, sheet, mention, type, layout, value) ? value : NULL;
     Map wanted = {0};
     map_put(workspace->arena, &wanted, "a", file);
     map_put(workspace->arena, &wanted, "b", file);
-    Sheet *sheet = sheet_open_file(workspace, file, name, mention, type->kind == RULEC_EDGES ? &wanted : NULL);
-    if (!sheet) return NULL;
-    sheet->reader.layout = layout;
-    return read_sheet(sheet, type, value) ? value : NULL;
+    Sheet *cells = sheet_open_file(workspace, file, sheet, mention, type->kind == RULEC_EDGES ? &wanted : NULL);
+    if (!cells) return NULL;
+    cells->reader.layout = layout;
+    return read_sheet(cells, type, value) ? value : NULL;
 }

@@ -48,6 +48,6 @@ typedef struct {
 
 /* The rows stay as they were written, unless an `extend` has cut into them. A grid is laid out by its keys, with none
  * of them in two rows or columns; false means that it would then pass the limit of cells. */
-bool table_chart(Arena *arena, const IrTable *table, Chart *chart);
+bool table_chart(Arena *arena, const IrTable *ir, Chart *chart);
 
 #endif

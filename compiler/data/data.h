@@ -26,7 +26,7 @@ const IrTable *table_read(Workspace *workspace, AstDecls decls, const Field *key
 
 /* The IR_ROW that finds a table's row, from an expression for each key as declared. Its operands are the index's own
  * keys: a unit is its name, a hex its q and r, an optional its presence and its value; and their order may differ. */
-const IrExpr *table_row(Workspace *workspace, const IrTable *table, const IrExpr *const *keys, Span span);
+const IrExpr *table_row(Workspace *workspace, const IrTable *ir, const IrExpr *const *keys, Span span);
 
 /* A value of `type`, a map or edges, from the file at `path` (and its `sheet`, or NULL). NULL after an error. */
 const void *board_read(Workspace *workspace, const char *path, const char *sheet, Span mention, const Type *type,

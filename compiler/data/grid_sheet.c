@@ -53,7 +53,8 @@ static int find_key_column(const Grid *grid, int row) {
     const Key *keys = grid->table->keys;
     for (int i = 0; i < sheet_width(grid->sheet, row); i++) {
         Cell cell = sheet_cell(grid->sheet, row, i);
-        if (rulec_names_match(&grid->sheet->reader, rulec_slice_of(cell.text), keys[0].name) && !is_key_cell(grid->sheet, &keys[1], cell))
+        if (rulec_names_match(&grid->sheet->reader, rulec_slice_of(cell.text), keys[0].name) &&
+            !is_key_cell(grid->sheet, &keys[1], cell))
             return i;
     }
     int first = first_column_below(grid->sheet, row);
@@ -111,7 +112,8 @@ static void read_across(Grid *grid) {
     for (int i = 0; i < sheet->column_ends.count && !sheet_has_given_up(sheet); i++) {
         Cell cell = sheet_cell(sheet, grid->header, i);
         Across across = {.column = i};
-        if (i == grid->key_column || sheet_column_is_copy(sheet, grid->header, i) || cell.kind == CELL_MISSING) continue;
+        if (i == grid->key_column || sheet_column_is_copy(sheet, grid->header, i) || cell.kind == CELL_MISSING)
+            continue;
         if (i < grid->key_column && !sheet_has_data_below(sheet, grid->header, i)) continue;
         if (is_key_cell(sheet, key, cell) || was_meant_as_key(grid, cell)) {
             if (table_read_key(grid->table, sheet, 1, cell, &across.pattern))

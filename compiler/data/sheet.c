@@ -214,9 +214,27 @@ bool sheet_check_row(Sheet *sheet, int header, int row) {
     return false;
 }
 
+static void warn_of_digit_dice(Sheet *sheet, Cell cell, const Type *type, const void *value) {
+    if (type->kind == RULEC_OPTIONAL && *(const bool *)value)
+        warn_of_digit_dice(sheet, cell, type->item, (const char *)value + type->offset);
+    int32_t sides = type->kind == RULEC_DICE ? ((const rulec_dice *)value)->sides : 0;
+    if (sides != 66 && sides != 666) return;
+    Diag *diag = sheet_warning(sheet, cell, "`%s` rolls a die with %d sides", cell.text, sides);
+    diag_hint(diag, "rulebooks mean a d6 for each digit by it, which a formula can roll: `10 * d6 + d6`");
+}
+
 bool sheet_read_cell(Sheet *sheet, Cell cell, const char *column, const Type *type, void *value) {
     if (!sheet_check_cell(sheet, cell, column)) return false;
-    return rulec_read_cell(&sheet->reader, type, rulec_slice_of(cell.text), value) || sheet_refuse(sheet, cell, column);
+    rulec_slice text = rulec_slice_of(cell.text);
+    if (rulec_read_cell(&sheet->reader, type, text, value)) {
+        warn_of_digit_dice(sheet, cell, type, value);
+        return true;
+    }
+    if (rulec_is_blank(&sheet->reader, type, text))
+        rulec_advise(&sheet->reader,
+                     "an empty cell or a lone dash needs an optional type, `%s?`, or a field with a default",
+                     type->name);
+    return sheet_refuse(sheet, cell, column);
 }
 
 void *values_room(Workspace *workspace, const Type *type, int count, Name owner) {

@@ -113,7 +113,7 @@ static Tabulation write_rows(const Work *work, CsvFile *file, bool has_faults, b
     const IrFunction *function = work->function;
     const rulec_entry *entry = map_get(&work->tabulator->entries, function->name);
     Spread spread = csv_table_header(file, work->keys, function->result, function->name);
-    if (has_faults) csv_cell(file, "(fault)", NULL);
+    if (has_faults) csv_cell(file, "fault (if any)", NULL);
     csv_end_line(file);
 
     rulec_context context;

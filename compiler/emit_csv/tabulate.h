@@ -16,7 +16,7 @@ typedef enum { TABULATED, NOT_TABULAR, TOO_MUCH_WORK } Tabulation;
 
 /* All its memory is in `arena`. */
 Tabulator tabulator_start(Workspace *workspace, Arena *arena, const IrProgram *program);
-/* A combination that faults has empty result cells, and its message in a last column, `(fault)`. */
+/* A combination that faults has empty result cells, and its message in a last column, `fault (if any)`. */
 Tabulation tabulate(const Tabulator *tabulator, const IrFunction *function, CsvFile *file);
 
 #endif

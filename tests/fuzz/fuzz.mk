@@ -22,7 +22,7 @@ fuzz-%: fuzzers
 	@mkdir -p $(FUZZ)/corpus/$* $(FUZZ)/findings
 	@find tests rulesdefs -name '$(FUZZ_KIND_$*)' -size -16 -exec cp {} $(FUZZ)/corpus/$* \;
 	@$(FUZZ)/tests/fuzz/$* -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=60 -rss_limit_mb=4096 -verbosity=0 \
-	    -print_final_stats=1 -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ)/findings/$*- \
+	    -print_funcs=0 -print_final_stats=1 -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ)/findings/$*- \
 	    $(FUZZ)/corpus/$* $(wildcard tests/fuzz/seeds/$*)
 
 FUZZ_PROGRAMS = $(FUZZERS:%=$(BUILD)/tests/fuzz/%)

@@ -105,7 +105,7 @@ const IrProgram *fuzz_program(void) {
     lasting = fuzz_start();
     const char *rules = arena_printf(lasting->arena, "%s%s", prelude, entries);
     program = fuzz_compile(lasting, rules, strlen(rules));
-    diags_print(lasting->diags, stderr);
+    if (!program) diags_print(lasting->diags, stderr);
     fuzz_expect(program != NULL, "the fuzzers' own rules are good");
     return program;
 }
