@@ -13,6 +13,8 @@ void add_number_text(Buffer *text, rulec_number number) {
     int64_t scale = 1;
     int places = 0;
     for (; places < SHOWN_DIGITS && scale % number.denominator != 0; places++) scale *= 10;
+    /* Where a point marks thousands, a spreadsheet opens 0.125 as 125, but leaves 0.1250 alone. */
+    if (places == 3) places++, scale *= 10;
     uint64_t size = rulec_magnitude(number.numerator);
     bool is_decimal = scale % number.denominator == 0 && size < SHOWN_LIMIT &&
                       (size *= (uint64_t)(scale / number.denominator)) < SHOWN_LIMIT;

@@ -4,7 +4,7 @@
 #include "runtime/core/value.h"
 #include <string.h>
 
-enum { MOST_COMBINATIONS = 10000, SCRATCH_SIZE = 64 << 20, STEP_BUDGET = 10000000, COST_LIMIT = 1000000000 };
+enum { MOST_COMBINATIONS = 10000, MOST_SCRATCH = 64 << 20, STEP_BUDGET = 10000000, COST_LIMIT = 1000000000 };
 
 /* ---- How much work a call is ---- */
 
@@ -30,12 +30,10 @@ static int64_t block_cost(Costing costing, IrBlock block) {
 }
 
 Tabulator tabulator_start(Workspace *workspace, Arena *arena, const IrProgram *program) {
-    Tabulator tabulator = {.program = program,
-                           .ruleset = eval_ruleset(workspace, program),
-                           .scratch = arena_alloc(arena, SCRATCH_SIZE),
-                           .costs = NEW_ARRAY(arena, int64_t, program->functions.count)};
-    for (int i = 0; i < tabulator.ruleset->entry_count; i++)
-        map_put(arena, &tabulator.entries, tabulator.ruleset->entries[i].name, &tabulator.ruleset->entries[i]);
+    Tabulator tabulator = {.costs = NEW_ARRAY(arena, int64_t, program->functions.count)};
+    const rulec_ruleset *ruleset = eval_ruleset(workspace, program);
+    for (int i = 0; i < ruleset->entry_count; i++)
+        map_put(arena, &tabulator.entries, ruleset->entries[i].name, &ruleset->entries[i]);
     Costing costing = {tabulator.costs, 1};
     FOR_EACH(constant, program->constants) {
         const rulec_board *board = constant->type->kind == RULEC_MAP ? constant->value : NULL;
@@ -109,6 +107,17 @@ static void set_arguments(const Work *work, int combination, CsvFile *file) {
     }
 }
 
+/* Most formulas need no scratch memory, so it is given only when one runs out. */
+static rulec_status call(Arena *arena, rulec_context *context, const rulec_entry *entry, void *frame) {
+    for (;;) {
+        context->scratch_used = context->steps = 0;
+        rulec_status status = entry->call(context, entry, frame);
+        if (status != RULEC_NO_MEMORY || context->scratch_size >= MOST_SCRATCH) return status;
+        context->scratch_size = context->scratch_size ? 32 * context->scratch_size : MOST_SCRATCH / 1024;
+        context->scratch = arena_alloc(arena, context->scratch_size);
+    }
+}
+
 static Tabulation write_rows(const Work *work, CsvFile *file, bool has_faults, bool *found_fault) {
     const IrFunction *function = work->function;
     const rulec_entry *entry = map_get(&work->tabulator->entries, function->name);
@@ -118,14 +127,12 @@ static Tabulation write_rows(const Work *work, CsvFile *file, bool has_faults, b
 
     rulec_context context;
     rulec_start(&context, 0);
-    context.scratch = work->tabulator->scratch;
-    context.scratch_size = SCRATCH_SIZE;
+
     int64_t cost = work->tabulator->costs[function->index];
     context.step_limit = (uint64_t)(COST_LIMIT / cost < STEP_BUDGET ? COST_LIMIT / cost : STEP_BUDGET);
     for (int i = 0; i < work->count && !csv_is_full(file); i++) {
         set_arguments(work, i, file);
-        context.scratch_used = context.steps = 0;
-        rulec_status status = entry->call(&context, entry, work->frame);
+        rulec_status status = call(file->arena, &context, entry, work->frame);
         if (status == RULEC_TOO_MANY_STEPS || status == RULEC_NO_MEMORY) return TOO_MUCH_WORK;
         context.step_limit -= context.steps;
         *found_fault |= status != RULEC_OK;

@@ -5,11 +5,9 @@
 #include "compiler/emit_csv/csv_file.h"
 
 typedef struct {
-    const IrProgram *program;
-    const rulec_ruleset *ruleset;
     Map entries;
     int64_t *costs; /* For each function, a bound on the work of one call between two steps. */
-    void *scratch;
+
 } Tabulator;
 
 typedef enum { TABULATED, NOT_TABULAR, TOO_MUCH_WORK } Tabulation;

@@ -103,9 +103,10 @@ static const char *other_kind(const char *path, rulec_slice text) {
     if (rulec_take_prefix(&start, "\xff\xfe") || rulec_take_prefix(&start, "\xfe\xff")) return "UTF-16";
     if (rulec_find(text, '\0')) return "not text";
     if (rulec_broken_utf8(text)) return "not UTF-8";
+    while (line.end < text.end && is_line_end(*line.end)) line.end++;
     while (line.end < text.end && !is_line_end(*line.end)) line.end++;
     if (rulec_take_prefix(&start, "sep=") || (rulec_find(line, ';') && !rulec_find(line, '"')) ||
-        rulec_find(line, '\t'))
+        rulec_find(text, '\t'))
         return "separated by semicolons or tabs";
     return NULL;
 }

@@ -167,6 +167,7 @@ static const char *const plain_boards[][2] = {
     {"rain,rain\n\"rain\n\",rian\n", "!data:2: in cell 2...`rian`"},
     {"rain,\"rain\n", "!data:1:...quotes"},
     {"rain;rain\n", "!semicolons...plain UTF-8 CSV only"},
+    {"\r \r\train", "!tabs"},
     {"PK\x03\x04", "!a workbook...plain UTF-8 CSV only"},
     {"<?xml version", "!a Tiled map...plain UTF-8 CSV only"},
     {"J\xe4ger", "!not UTF-8"},
