@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_SIZE = 1024, FIRST_BUCKETS = 256, BLOCK_OVERHEAD = 24 };
+enum { CACHE_SIZE = 1024, FIRST_BUCKETS = 256, BLOCK_OVERHEAD = 24, SMALL_DENOMINATOR_BITS = 24, MOST_IDLE = 1 << 14 };
 
 typedef struct Denominator {
     mpz_t value;
@@ -38,6 +38,8 @@ typedef struct {
     Pairing products[CACHE_SIZE], multiples[CACHE_SIZE];
     Weight one;
     mpz_t spare, other;
+    mpz_t *idle; /* The numerators of weights that were cleared, kept for their memory. */
+    size_t idle_count;
 } Fractions;
 
 /* GMP ends the run when memory runs out, and so does this. */
@@ -156,7 +158,12 @@ static const Pairing *multiple_of(Fractions *self, Denominator *a, Denominator *
 /* Takes over the caller's hold on the denominator. */
 static void set_denominator(Fractions *self, Weight *weight, Denominator *denominator) {
     if (!weight->denominator) {
-        mpz_init(weight->numerator);
+        if (self->idle_count) {
+            *weight->numerator = *self->idle[--self->idle_count];
+            mpz_set_ui(weight->numerator, 0);
+        } else {
+            mpz_init(weight->numerator);
+        }
         self->arithmetic.bytes += BLOCK_OVERHEAD;
         self->arithmetic.work += 40;
     }
@@ -281,13 +288,30 @@ static void reduce(Arithmetic *arithmetic, void *target, size_t count) {
     release(self, common);
 }
 
+static void align(Arithmetic *arithmetic, void *target, size_t count) {
+    Fractions *self = (Fractions *)arithmetic;
+    Weight *weights = target;
+    mpz_set_ui(self->other, 1);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && weights[i].denominator == weights[i - 1].denominator) continue;
+        mpz_lcm(self->other, self->other, weights[i].denominator->value);
+        if (mpz_sizeinbase(self->other, 2) > SMALL_DENOMINATOR_BITS) return;
+    }
+    release(self, share_denominator(self, weights, count));
+}
+
 static void clear(Arithmetic *arithmetic, void *target, size_t count) {
+    Fractions *self = (Fractions *)arithmetic;
     Weight *weights = target;
     for (size_t i = 0; i < count; i++) {
         if (!weights[i].denominator) continue;
         arithmetic->bytes -= bytes_of(weights[i].numerator);
-        mpz_clear(weights[i].numerator);
-        release((Fractions *)arithmetic, weights[i].denominator);
+        if (self->idle_count < MOST_IDLE) {
+            *self->idle[self->idle_count++] = *weights[i].numerator;
+        } else {
+            mpz_clear(weights[i].numerator);
+        }
+        release(self, weights[i].denominator);
         weights[i].denominator = NULL;
     }
 }
@@ -327,10 +351,12 @@ Arithmetic *fractions_new(void) {
                                     .add_picked = add_picked,
                                     .divide = divide,
                                     .reduce = reduce,
+                                    .align = align,
                                     .clear = clear,
                                     .approximate = approximate,
                                     .print = print};
     mpz_inits(self->spare, self->other, NULL);
+    self->idle = allocate(MOST_IDLE, sizeof *self->idle);
     grow_buckets(self);
     set(&self->arithmetic, &self->one, 1, 1);
     return &self->arithmetic;
@@ -345,6 +371,8 @@ void fractions_free(Arithmetic *arithmetic) {
     }
     clear(arithmetic, &self->one, 1);
     mpz_clears(self->spare, self->other, NULL);
+    while (self->idle_count) mpz_clear(self->idle[--self->idle_count]);
+    free(self->idle);
     free((void *)self->buckets);
     free(self);
 }

@@ -32,6 +32,8 @@ struct Arithmetic {
     void (*divide)(Arithmetic *self, void *weight, const void *divisor);
     /* Puts weights over their lowest common denominator, which is slow. */
     void (*reduce)(Arithmetic *self, void *weights, size_t count);
+    /* Gives weights one denominator if a small one will do, so that the states they lead to share theirs. */
+    void (*align)(Arithmetic *self, void *weights, size_t count);
     void (*clear)(Arithmetic *self, void *weights, size_t count);
     /* Zero only for zero. */
     double (*approximate)(const void *weight);

@@ -5,8 +5,6 @@
 
 enum { MOST_NODES = 1500000, FACT_DEPTH = 6, FEW_OPERANDS = 16 };
 
-#define MANY_CHOICES 1e9F
-
 /* ---- Sharing ---- */
 
 static uint32_t hash_node(const Node *node, Node *const *operands) {

@@ -9,7 +9,7 @@ bool fail_endless(Solver *solver, const Spread *loop) {
 bool chain_start(Solver *solver, const Spread *loop, Chain *chain) {
     const Block *block = loop->block;
     *chain = (Chain){.solver = solver, .loop = loop, .exits = states_new(loop->results.width, false)};
-    chain->levels = solver_zeroed(solver, (uint64_t)block->stage_count, sizeof *chain->levels);
+    chain->levels = solver_zeroed(solver, (uint64_t)block->stage_count + 1, sizeof *chain->levels);
     if (!chain->levels) return false;
     chain->level_count = block->stage_count;
     for (int32_t i = 0; i < block->stage_count; i++) {

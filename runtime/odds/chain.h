@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Solver *solver;
     const Spread *loop;
-    Level *levels;
+    Level *levels; /* With room for one more. */
     int32_t level_count;
     States exits;
     void *exit_mass, *spare_mass;
@@ -44,6 +44,9 @@ void chain_transfer(const Chain *chain, const Level *level, const Moves *moves, 
 
 /* absorb.c: moves all the mass of a chain that has been explored to its exits. */
 bool chain_absorb(Chain *chain);
+
+/* sheets.c: moves the wave of a `for` with an offset on by up to so many laps, while that is quick. Gives how many. */
+uint32_t sheets_run(Solver *solver, const Spread *loop, States *wave, uint32_t laps);
 
 /* Fails the solver, for a loop that may go on for ever. */
 bool fail_endless(Solver *solver, const Spread *loop);

@@ -51,7 +51,7 @@ static void divide(Arithmetic *self, void *weight, const void *divisor) {
     *(double *)weight /= *(const double *)divisor;
 }
 
-static void reduce(Arithmetic *self, void *weights, size_t count) {
+static void leave_alone(Arithmetic *self, void *weights, size_t count) {
     (void)self;
     (void)weights;
     (void)count;
@@ -71,7 +71,8 @@ Arithmetic rulec_odds_doubles(void) {
                         .add_scaled = add_scaled,
                         .add_picked = add_picked,
                         .divide = divide,
-                        .reduce = reduce,
+                        .reduce = leave_alone,
+                        .align = leave_alone,
                         .clear = clear,
                         .approximate = approximate};
 }

@@ -26,7 +26,8 @@ typedef struct {
     Region region;
     int64_t *effort;
     bool takes_partners; /* Other rolls that are combined with this one. */
-    uint32_t wanted;     /* The `mark` of what must be a member: rolls that were taken, and what lies between. */
+    bool needs_partner;
+    uint32_t wanted; /* The `mark` of what must be a member: rolls that were taken, and what lies between. */
     bool has_grown, is_sequence;
     int32_t spreads;
 } Attempt;
@@ -245,6 +246,13 @@ static void find_results(Region *region, uint32_t known) {
 
 /* ---- Folding ---- */
 
+static bool has_later_key(const Region *region) {
+    for (int32_t i = 0; i < region->keys.count; i++) {
+        if (role_of(region, region->keys.items[i]) == ROLE_LATER) return true;
+    }
+    return false;
+}
+
 /* The new spread, or NULL if there is to be none. */
 static Node *try_to_fold(Attempt attempt) {
     Region *region = &attempt.region;
@@ -253,6 +261,7 @@ static Node *try_to_fold(Attempt attempt) {
     float most_keys = attempt.is_sequence ? MOST_KEYS_OF_SEQUENCE : MOST_KEYS;
     uint32_t known = graph_mark(solver);
     float keys = find_keys(region, known);
+    if (attempt.needs_partner && (attempt.spreads < 2 || attempt.is_sequence || has_later_key(region))) return NULL;
     if (keys > most_keys || !extend(region, known, keys, most_keys)) return NULL;
 
     keys = find_keys(region, graph_mark(solver));
@@ -270,11 +279,12 @@ static bool is_in_graph(const Graph *graph, const Node *node) {
 }
 
 /* Whether anything was folded. */
-static bool fold_round(Solver *solver, Graph *graph, int64_t *effort) {
+static bool fold_round(Solver *solver, Graph *graph, bool is_in_loop, int64_t *effort) {
     Nodes spreads = {0};
     for (int32_t i = 0; i < graph->nodes.count; i++) {
         Node *node = graph->nodes.items[i];
-        if (op_is_spread(node->op) && node->op != OP_RANK) ADD_TO(solver, spreads, node);
+        bool may_repeat = !op_is_loop(node->op) || is_in_loop;
+        if (op_is_spread(node->op) && node->op != OP_RANK && may_repeat) ADD_TO(solver, spreads, node);
     }
     bool has_folded = false;
     for (int32_t i = 0; i<spreads.count && * effort> 0 && !solver->failed; i++) {
@@ -282,26 +292,33 @@ static bool fold_round(Solver *solver, Graph *graph, int64_t *effort) {
         Attempt attempt = {.region = {.solver = solver, .graph = graph, .first = spreads.items[i]}, .effort = effort};
         Attempt with_partners = attempt;
         with_partners.takes_partners = true;
-        if (try_to_fold(with_partners) || try_to_fold(attempt)) has_folded = true;
+        Node *folded = try_to_fold(with_partners);
+        if (!folded) folded = try_to_fold(attempt);
+        if (!folded) continue;
+        has_folded = true;
+        /* Before a later roll takes this region's results as its key, it may be taken in as a partner. */
+        with_partners.region.first = folded;
+        with_partners.needs_partner = true;
+        try_to_fold(with_partners);
     }
     return has_folded;
 }
 
-static void fold_graph(Solver *solver, Graph *graph, int64_t *effort) {
+static void fold_graph(Solver *solver, Graph *graph, bool is_in_loop, int64_t *effort) {
     for (int32_t i = 0; i < graph->nodes.count; i++) {
         Node *node = graph->nodes.items[i];
-        if (node->body) fold_graph(solver, node->body, effort);
+        if (node->body) fold_graph(solver, node->body, is_in_loop || op_is_loop(node->op), effort);
         if (node->op == OP_RESULT && node->operands[0]->op == OP_DIE && node->high > LARGE_DIE && *effort > 0) {
             *effort -= graph->nodes.count;
             band(solver, graph, node);
         }
     }
-    for (int round = 0; round < ROUNDS && fold_round(solver, graph, effort); round++) {
+    for (int round = 0; round < ROUNDS && fold_round(solver, graph, is_in_loop, effort); round++) {
     }
 }
 
 void fold_rolls(Solver *solver, Graph *graph) {
     int64_t effort = EFFORT;
-    fold_graph(solver, graph, &effort);
+    fold_graph(solver, graph, false, &effort);
     solver->work += 8 * (uint64_t)(EFFORT - effort);
 }

@@ -69,6 +69,8 @@ typedef enum {
 
 typedef enum { CHECK_EXPRESSION, CHECK_STATEMENT, CHECK_POOL_LIMIT } Check;
 
+#define MANY_CHOICES 1e9F
+
 typedef struct Node Node;
 typedef struct Graph Graph;
 typedef ARRAY(Node *) Nodes;
@@ -109,6 +111,7 @@ struct Graph {
     Nodes exits;
     Nodes results; /* Of the spread that it is the body of. */
     Nodes finish;  /* Of a `for`: for each result, the input or constant that it is after the last lap. */
+    Node *offset;  /* Of a `for`: an input that each lap only adds to, as its last step; or NULL. */
     int32_t given; /* How many inputs, the first, have no source. */
     bool can_fail;
     bool never_ends; /* It is a `while` with no way out. */

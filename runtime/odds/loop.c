@@ -193,7 +193,7 @@ static bool start_states(Countdown *countdown) {
             return false;
         }
     }
-    return true;
+    return !solver->failed;
 }
 
 /* Whether the mass in a chain is too little for further laps to change any answer. */
@@ -236,10 +236,24 @@ static bool has_inner_loop(const Block *block) {
     return false;
 }
 
+/* Runs the laps up to the next start. Gives whether they all could be run so. */
+static bool run_sheets(Countdown *countdown) {
+    Waves *waves = countdown->waves;
+    uint32_t laps = countdown->laps_left - next_start(countdown);
+    uint32_t done = laps > FEW_LAPS_LEFT ? sheets_run(waves->solver, waves->loop, &waves->wave, laps) : 0;
+    countdown->laps_left -= done;
+    waves->laps += done;
+    return check_guess(waves) && done == laps;
+}
+
 static bool count_down(Countdown *countdown, Chain *chain) {
     Waves *waves = countdown->waves;
-    bool may_replay = !has_inner_loop(waves->loop->block);
+    bool may_replay = !has_inner_loop(waves->loop->block), has_offset = may_replay && waves->loop->block->graph->offset;
     while (start_states(countdown) && countdown->laps_left > 0) {
+        if (has_offset && !countdown->chain && countdown->laps_left > FEW_LAPS_LEFT) {
+            has_offset = run_sheets(countdown);
+            continue;
+        }
         if (countdown->chain ? waves->laps % 64 == 0 && has_run_dry(chain) : waves->wave.count == 0) {
             countdown->laps_left = next_start(countdown);
             continue;

@@ -1,6 +1,8 @@
 /* outcomes.c: works out a spread's outcomes for each new key, and remembers them. */
 #include "runtime/odds/run.h"
 
+enum { FEW_OUTCOMES = 1000 };
+
 bool spread_add(Solver *solver, Spread *spread, const int32_t *words, const void *weight) {
     if (weight_is_zero(solver, weight)) return true;
     int32_t *row = states_append_row(solver, &spread->outcomes, weight);
@@ -17,12 +19,21 @@ bool spread_run_body(Solver *solver, Spread *spread, const int32_t *inputs) {
     return run_block(solver, spread->block, &spread->entry, &spread->results, NULL);
 }
 
+static bool run_keyless_region(Solver *solver, Spread *spread) {
+    if (!spread_run_body(solver, spread, NULL)) return false;
+    States unused = spread->outcomes;
+    spread->outcomes = spread->results;
+    spread->results = unused;
+    return true;
+}
+
 static bool learn_one(Solver *solver, Spread *spread, int32_t key) {
     const int32_t *row = states_row(&spread->keys, key);
     for (int32_t i = 0; i < spread->keyed.count; i++) spread->arguments[spread->keyed.items[i]] = row[i];
     switch (spread->node->op) {
     case OP_DIE: return roll_die(solver, spread);
     case OP_DICE: return roll_dice(solver, spread);
+    case OP_REGION: return run_keyless_region(solver, spread);
     case OP_LAW: return pool_law(solver, spread);
     case OP_RANK: return pool_rank(solver, spread);
     default: return hexes_list(solver, spread);
@@ -80,7 +91,7 @@ bool spread_learn(Solver *solver, Spread *spread) {
         spread->starts = starts;
         spread->start_capacity = spread->keys.capacity + 1;
     }
-    if (spread->node->op >= OP_REGION) {
+    if (spread->block && spread->block->has_tags) {
         if (!learn_together(solver, spread)) return false;
     } else {
         for (int32_t key = spread->known; key < count; key++) {
@@ -92,6 +103,9 @@ bool spread_learn(Solver *solver, Spread *spread) {
         const int32_t *start = &spread->starts[spread->known];
         solver->arithmetic->reduce(solver->arithmetic, weight_at(solver, spread->outcomes.weights, start[0]),
                                    (size_t)(start[1] - start[0]));
+    }
+    if (spread->outcomes.count <= FEW_OUTCOMES) {
+        solver->arithmetic->align(solver->arithmetic, spread->outcomes.weights, (size_t)spread->outcomes.count);
     }
     return true;
 }

@@ -10,6 +10,9 @@
  * no small bound. */
 int32_t slice_graph(Solver *solver, Graph *graph);
 
+/* offsets.c: sets the `offset` of the body of a `for`, if it can. */
+void find_offset(Solver *solver, Graph *body);
+
 /* fold.c: gathers rolls and their uses into regions. */
 void fold_rolls(Solver *solver, Graph *graph);
 

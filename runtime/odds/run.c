@@ -42,7 +42,11 @@ static int32_t *const *columns_of(const Run *run, const int32_t *registers, int3
 
 static void gather(int32_t *restrict to, const int32_t *restrict from, size_t stride, const int32_t *places,
                    int32_t count) {
-    for (int32_t i = 0; i < count; i++) to[i] = from[(size_t)places[i] * stride];
+    int32_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        for (int32_t lane = 0; lane < 4; lane++) to[i + lane] = from[(size_t)places[i + lane] * stride];
+    }
+    for (; i < count; i++) to[i] = from[(size_t)places[i] * stride];
 }
 
 /* ---- Sending states on ---- */
@@ -97,17 +101,9 @@ static bool send(Run *run, Outlet outlet, bool merges, int32_t count, int32_t to
 
 /* ---- Steps ---- */
 
-static bool holds_for_any(int32_t *condition, int32_t count) {
-    int32_t any[LANES] = {0}, all = 0;
-    for (int32_t i = count; i % LANES; i++) condition[i] = 0;
-    EACH_LANE(i, count) any[i % LANES] |= condition[i];
-    for (int lane = 0; lane < LANES; lane++) all |= any[lane];
-    return all;
-}
-
 static bool check(Run *run, const Step *step, int32_t count) {
     int32_t *failing = column(run, step->operands[0]);
-    if (!holds_for_any(failing, count)) return true;
+    if (!any_set(failing, count)) return true;
     for (int32_t i = 0; i < count; i++) {
         if (!failing[i] || (run->any_gone && run->bench->gone[i])) continue;
         for (int32_t j = 1; j < step->node->count; j++) run->bench->row[j - 1] = column(run, step->operands[j])[i];
@@ -120,7 +116,7 @@ static bool check(Run *run, const Step *step, int32_t count) {
 static bool leave(Run *run, const Step *step, int32_t count) {
     Bench *bench = run->bench;
     int32_t *condition = column(run, step->operands[0]);
-    if (!holds_for_any(condition, count)) return true;
+    if (!any_set(condition, count)) return true;
     if (!run->any_gone) EACH_LANE(i, count) bench->gone[i] = 0;
     run->any_gone = true;
     int32_t leaving = 0;

@@ -27,6 +27,7 @@ typedef enum rulec_shortcut {
     RULEC_SHORTCUT_LATE_START,  /* States with fewer laps to run joined a `for` late. */
     RULEC_SHORTCUT_LOOP_BY_KEY, /* A loop was solved once for each start, and remembered. */
     RULEC_SHORTCUT_REPLAYED,    /* A `for` ran laps on moves that it had recorded. */
+    RULEC_SHORTCUT_OFFSET,      /* A `for` moved all the values of a sum at once. */
     RULEC_SHORTCUT_CHAIN,       /* A `while` was solved as a Markov chain. */
     RULEC_SHORTCUT_ELIMINATED,  /* A cycle was solved by elimination. */
     RULEC_SHORTCUT_ITERATED,    /* A cycle of hundreds of states was solved by iteration. */

@@ -138,6 +138,7 @@ static void close_gaps(Solver *solver, Graph *graph) {
         keep_live_results(solver, node->body);
         keep_live_inputs(solver, node);
         close_gaps(solver, node->body);
+        if (node->op == OP_FOR) find_offset(solver, node->body);
     }
     put_in_order(solver, graph);
     find_last_ranks(graph);

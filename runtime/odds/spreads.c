@@ -148,7 +148,7 @@ static const Value *pool(Translator *translator, const CodeStatement *statement,
         rank->detail = i + 1;
         Node *face = operands[2] = build_result(builder, rank, 0);
         operands[3] = build_result(builder, rank, 1);
-        operands[3]->choices = (float)(size.high - i);
+        scalar_bounded(builder, operands[3], 0, size.high - i - 1);
         face->choices = body->outputs.items[0]->choices;
         face->is_bool = body->outputs.items[0]->is_bool;
         Scalar scalar = is_number ? scalar_stored(face, 0, 0) : scalar_bounded(builder, face, item.low, item.high);

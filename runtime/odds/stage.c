@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { FEW_VALUES = 32 };
+
 typedef struct {
     Solver *solver;
     Graph *graph;
@@ -234,12 +236,27 @@ static bool loses_nothing(Solver *solver, const Stage *stage, const Node *spread
     return !spread || results == spread_width(spread);
 }
 
+/* Only if the whole box is small, since bounds are often loose. */
+static const Extent *hints_for(Solver *solver, Nodes columns) {
+    Extent *hints = TAKE(solver, Extent, columns.count);
+    double volume = 1;
+    for (int32_t i = 0; i < columns.count && volume <= SMALL_BOX; i++) {
+        const Node *node = columns.items[i];
+        int64_t span = (int64_t)node->high - node->low + 1;
+        if (span < 1 || span > FEW_VALUES) continue;
+        hints[i] = (Extent){node->low, (uint32_t)span, 0};
+        volume *= (double)span;
+    }
+    return volume <= SMALL_BOX ? hints : NULL;
+}
+
 static void write_stage(Stager *stager, Stage *stage, int32_t number) {
     Solver *solver = stager->solver;
     const Node *spread = stager->spreads[number];
     stage->has_tags = stager->tag != NULL;
     stage->merges = (stager->is_loop && number == stager->stage_count - 1) || !loses_nothing(solver, stage, spread);
     stage->output = states_new(stage->next_columns.count, true);
+    stage->output.hints = hints_for(solver, stage->next_columns);
 
     Phase after = {.solver = solver, .stage = stage, .needed = graph_mark(solver)};
     need_all(&after, stage->next_columns);
@@ -276,7 +293,8 @@ static void stage_bodies(const Stager *stager, const Block *block) {
         Spread *spread = stage->spread;
         if (!spread || !spread->node->body) continue;
         Op op = spread->node->op;
-        bool has_tags = op == OP_REGION || (op_is_loop(op) && (stager->is_loop || stage->carried_to.count > 0));
+        bool has_tags = (op == OP_REGION && spread->keyed.count > 0) ||
+                        (op_is_loop(op) && (stager->is_loop || stage->carried_to.count > 0));
         const Graph *body = spread->node->body;
         spread->block = stage_graph(stager->solver, spread->node->body, has_tags, op_is_loop(op));
         spread->entry = states_new(has_tags + body->inputs.count + (op == OP_FOR), true);

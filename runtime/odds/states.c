@@ -1,17 +1,18 @@
 /* states.c: finds states in an array where their columns span a small box, and otherwise in a hash table.
  *
- * The box is learnt from the states themselves, never from the rules: a state that falls outside it widens it. */
+ * The box is learnt from the states themselves, and the rules only hint at it: a state outside it widens it. */
 #include "runtime/odds/states.h"
 
 #include <string.h>
 
 enum {
     MOST_ROWS = 1 << 30,
-    SMALL_BOX = 1 << 14, /* Slots that are always worth having. */
-    SLOTS_PER_ROW = 24,  /* Those that a larger box may have. */
+
+    SLOTS_PER_ROW = 24, /* Those that a larger box may have. */
     LARGE_TABLE = 1 << 18,
 };
 
+#define OUTSIDE UINT32_C(0x80000000)
 #define HASH_FACTOR UINT32_C(0x9e3779b1)
 
 bool states_reserve(Solver *solver, States *states, int64_t more) {
@@ -48,9 +49,7 @@ static inline bool rows_equal(const int32_t *a, const int32_t *b, int32_t width)
     return true;
 }
 
-static inline uint32_t hash_step(uint32_t hash, int32_t word) {
-    return ((hash ^ hash >> 15) + (uint32_t)word) * HASH_FACTOR;
-}
+static inline uint32_t hash_step(uint32_t hash, int32_t word) { return (hash + (uint32_t)word) * HASH_FACTOR; }
 
 /* The slot that has the row, or would. For an array, the row is in the box. */
 static int32_t *slot_of(const States *states, const int32_t *row) {
@@ -75,10 +74,10 @@ typedef struct {
     int64_t low, high;
 } Bounds;
 
-/* Over the table and the `count` words on their way into it. */
+/* Over the `count` words on their way into the table, and its rows unless they are known to be in the box. */
 static Bounds column_bounds(const States *states, int32_t column, const int32_t *arrivals, int32_t count) {
     int32_t low = arrivals[0], high = arrivals[0];
-    for (int32_t i = 0; i < count + states->count; i++) {
+    for (int32_t i = 0; i < count + (states->is_dense ? 0 : states->count); i++) {
         int32_t word = i < count ? arrivals[i] : states_row(states, i - count)[column];
         low = word < low ? word : low;
         high = word > high ? word : high;
@@ -87,7 +86,8 @@ static Bounds column_bounds(const States *states, int32_t column, const int32_t 
 }
 
 /* Keeps what the extent had, and adds a margin on each side that has been passed. */
-static Bounds widened(Extent extent, Bounds needed) {
+static Bounds widened(Extent extent, Bounds needed, const Extent *hint) {
+    if (extent.span == 0 && hint && hint->span) extent = *hint;
     if (extent.span == 0) return needed;
     Bounds bounds = {extent.low, (int64_t)extent.low + extent.span - 1};
     int64_t margin = (extent.span + needed.high - needed.low) / 8;
@@ -108,7 +108,8 @@ static uint32_t fit_box(States *states, Arrivals arrivals, uint64_t limit) {
     uint64_t volume = 1;
     for (int32_t c = states->width - 1; c >= 0; c--) {
         const int32_t *words = arrivals.columns ? arrivals.columns[c] : arrivals.row + c;
-        Bounds bounds = widened(states->box[c], column_bounds(states, c, words, arrivals.count));
+        Bounds bounds = widened(states->box[c], column_bounds(states, c, words, arrivals.count),
+                                states->hints ? &states->hints[c] : NULL);
         uint64_t span = (uint64_t)(bounds.high - bounds.low + 1);
         if (volume * span > limit) {
             memset(states->box, 0, (size_t)states->width * sizeof *states->box);
@@ -151,25 +152,35 @@ static bool needs_index(const States *states, int32_t arriving) {
 
 /* ---- A chunk at a time ---- */
 
-static uint32_t add_offsets(uint32_t *restrict places, const int32_t *restrict column, Extent extent, int32_t count) {
-    uint32_t outside[LANES] = {0}, any = 0;
-    EACH_LANE(i, count) {
-        uint32_t offset = (uint32_t)column[i] - (uint32_t)extent.low;
-        outside[i % LANES] |= offset >= extent.span;
-        places[i] += offset * extent.stride;
+bool any_set(int32_t *column, int32_t count) {
+    int32_t any[LANES] = {0}, all = 0;
+    for (int32_t i = count; i % LANES; i++) column[i] = 0;
+    for (const int32_t *group = column; group < column + count; group += LANES) {
+        for (int lane = 0; lane < LANES / 2; lane++) any[lane] |= group[lane] | group[lane + LANES / 2];
     }
-    for (int lane = 0; lane < LANES; lane++) any |= outside[lane];
-    return any;
+    for (int lane = 0; lane < LANES / 2; lane++) all |= any[lane];
+    return all;
+}
+
+/* A state outside the box gets the top bit of its place, which no place inside has. */
+static void add_offsets(uint32_t *restrict places, const int32_t *restrict column, Extent extent, int32_t count) {
+    const uint32_t low = (uint32_t)extent.low, last = extent.span - 1, stride = extent.stride;
+    EACH_LANE(i, count) {
+        uint32_t offset = (uint32_t)column[i] - low;
+        places[i] = (places[i] + (offset * stride & ~OUTSIDE)) | ((places[i] | offset | (last - offset)) & OUTSIDE);
+    }
 }
 
 /* False if a state lies outside the box. */
 static bool place_in_box(const States *states, int32_t *const *columns, int32_t count, uint32_t *places) {
     EACH_LANE(i, count) places[i] = 0;
-    for (int32_t c = 0; c < states->width; c++) {
-        for (int32_t i = count; i % LANES; i++) columns[c][i] = columns[c][0];
-        if (add_offsets(places, columns[c], states->box[c], count)) return false;
+    for (int32_t c = 0; c < states->width; c++) add_offsets(places, columns[c], states->box[c], count);
+    uint32_t all[4] = {0};
+    for (int32_t i = count; i % 4; i++) places[i] = 0;
+    for (const uint32_t *group = places; group < places + count; group += 4) {
+        for (int lane = 0; lane < 4; lane++) all[lane] |= group[lane];
     }
-    return true;
+    return !((all[0] | all[1] | all[2] | all[3]) & OUTSIDE);
 }
 
 static inline int32_t add_row(States *states, int32_t *const *columns, int32_t place) {
@@ -191,22 +202,36 @@ static void mix_column(uint32_t *restrict hashes, const int32_t *restrict column
     EACH_LANE(i, count) hashes[i] = hash_step(hashes[i], column[i]);
 }
 
-static void find_by_hash(States *states, int32_t *const *columns, int32_t count, int32_t *places) {
-    const int32_t width = states->width, *rows = states->rows;
+RULEC_ALWAYS_INLINE void probe(States *states, int32_t *const *columns, int32_t count, int32_t *places, int32_t width) {
     const uint32_t mask = states->slot_count - 1, shift = states->hash_shift;
-    int32_t *slots = states->slots;
-    EACH_LANE(i, count) places[i] = 0;
-    for (int32_t c = 0; c < width; c++) mix_column((uint32_t *)places, columns[c], count);
+    int32_t *slots = states->slots, *rows = states->rows, rows_held = states->count;
     for (int32_t i = 0; i < count; i++) {
         uint32_t at = (uint32_t)places[i] >> shift;
-        for (; slots[at]; at = (at + 1) & mask) {
-            const int32_t *row = rows + (size_t)(slots[at] - 1) * (size_t)width;
+        int32_t found = slots[at];
+        for (; found; at = (at + 1) & mask, found = slots[at]) {
+            const int32_t *row = rows + (size_t)(found - 1) * (size_t)width;
             int32_t difference = 0;
             for (int32_t c = 0; c < width; c++) difference |= row[c] ^ columns[c][i];
             if (!difference) break;
         }
-        if (!slots[at]) slots[at] = add_row(states, columns, i);
-        places[i] = slots[at] - 1;
+        if (!found) {
+            for (int32_t c = 0; c < width; c++) rows[(size_t)rows_held * (size_t)width + (size_t)c] = columns[c][i];
+            found = slots[at] = ++rows_held;
+        }
+        places[i] = found - 1;
+    }
+    states->count = rows_held;
+}
+
+/* The commonest widths get loops of their own. */
+static void find_by_hash(States *states, int32_t *const *columns, int32_t count, int32_t *places) {
+    EACH_LANE(i, count) places[i] = 0;
+    for (int32_t c = 0; c < states->width; c++) mix_column((uint32_t *)places, columns[c], count);
+    switch (states->width) {
+    case 1: probe(states, columns, count, places, 1); break;
+    case 2: probe(states, columns, count, places, 2); break;
+    case 3: probe(states, columns, count, places, 3); break;
+    default: probe(states, columns, count, places, states->width); break;
     }
 }
 
@@ -295,5 +320,5 @@ void states_free(Solver *solver, States *states) {
     solver_release(solver, states->weights);
     solver_release(solver, states->slots);
     solver_release(solver, states->box);
-    *states = states_new(states->width, states->is_weighted);
+    *states = (States){.width = states->width, .is_weighted = states->is_weighted, .hints = states->hints};
 }

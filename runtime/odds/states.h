@@ -12,6 +12,11 @@ enum { CHUNK = 256, LANES = 8 };
     for (size_t group_ = 0; group_ < (size_t)(count); group_ += LANES)                                                 \
         for (size_t lane_ = 0, i = group_; lane_ < LANES; lane_++, (i)++)
 
+enum { SMALL_BOX = 1 << 15 }; /* Slots of an array that are always worth having. */
+
+/* Whether any of the words is not 0. It clears those past the count. */
+bool any_set(int32_t *column, int32_t count);
+
 /* The values of one column that an array index has room for. */
 typedef struct {
     int32_t low;
@@ -30,7 +35,8 @@ typedef struct {
     uint32_t slot_count, hash_shift;
     bool is_dense;
     Extent *box;
-    int32_t peak; /* The most rows that it held before it was last cleared. */
+    const Extent *hints; /* The values that each column is likely to take, where those are few; or NULL. */
+    int32_t peak;        /* The most rows that it held before it was last cleared. */
 } States;
 
 static inline States states_new(int32_t width, bool is_weighted) {

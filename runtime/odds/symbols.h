@@ -4,6 +4,7 @@
 #define RULEC_ODDS_SYMBOLS_H
 
 #define advise rulec_odds_advise
+#define any_set rulec_odds_any_set
 #define blame rulec_odds_blame
 #define branch_else rulec_odds_branch_else
 #define branch_end rulec_odds_branch_end
@@ -34,6 +35,7 @@
 #define cycle_solve rulec_odds_cycle_solve
 #define fail_check rulec_odds_fail_check
 #define fail_endless rulec_odds_fail_endless
+#define find_offset rulec_odds_find_offset
 #define flow_break rulec_odds_flow_break
 #define flow_continue rulec_odds_flow_continue
 #define flow_return rulec_odds_flow_return
@@ -95,6 +97,7 @@
 #define shape_slots rulec_odds_shape_slots
 #define shape_spill rulec_odds_shape_spill
 #define shape_widened rulec_odds_shape_widened
+#define sheets_run rulec_odds_sheets_run
 #define slice_graph rulec_odds_slice_graph
 #define slot_grow rulec_odds_slot_grow
 #define slot_is_unbounded rulec_odds_slot_is_unbounded
