@@ -48,7 +48,7 @@ static bool read_bound(const Parser *parser, rulec_slice text, bool is_compared,
     const Type *type = parser->key->type;
     *bound = (Bound){.value = {0, 1}};
     if (type->kind == RULEC_ENUM || type->kind == RULEC_BOOL) {
-        uint32_t room = 0;
+        int64_t room = 0;
         if (rulec_is_blank(parser->reader, type, text)) return rulec_refuse(parser->reader, "a value is missing");
         if (!rulec_read_inner(parser->reader, type, text, &room)) return false;
         bound->value.numerator = rulec_load(type, &room);
