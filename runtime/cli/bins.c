@@ -95,7 +95,9 @@ static bool add_numbers(rulec_buffer *bins, const rulec_level *first, const rule
 
 static int by_chance(const void *left, const void *right) {
     const rulec_level *a = *(const rulec_level *const *)left, *b = *(const rulec_level *const *)right;
-    if (a->probability != b->probability) return a->probability > b->probability ? -1 : 1;
+    /* Chances that differ only by rounding keep their values' order. */
+    float first = (float)a->probability, second = (float)b->probability;
+    if (first != second) return first > second ? -1 : 1;
     return (a > b) - (a < b);
 }
 
@@ -133,7 +135,8 @@ rulec_bins rulec_sort_into_bins(rulec_job *job, const rulec_margin *margin, rule
     for (int32_t i = bins.count - 1; i >= 0; i--) {
         above += bins.items[i].probability;
         if (measure == RULEC_QUANTITY && i >= unsized) bins.items[i].at_least = i ? fmin(above, 1) : 1;
-        bins.tallest = fmax(bins.tallest, bins.items[i].probability);
+        bool is_the_rest = are_joined && measure != RULEC_QUANTITY && i == bins.count - 1;
+        if (!is_the_rest) bins.tallest = fmax(bins.tallest, bins.items[i].probability);
     }
     return bins;
 }

@@ -15,7 +15,7 @@ typedef struct rulec_bin {
 typedef struct rulec_bins {
     rulec_bin *items;
     int32_t count;
-    double tallest;
+    double tallest;  /* Leaving aside the bin of all others. */
     bool are_joined; /* Some bin has several values. */
 } rulec_bins;
 

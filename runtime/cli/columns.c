@@ -27,7 +27,7 @@ void rulec_say_columns(rulec_buffer *out, rulec_words cells, const char *sides) 
 
 const char *rulec_bar(rulec_job *job, double share, int width) {
     static const char *const blocks[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-    int eighths = share > 0 ? (int)(share * width * 8 + 0.5) : 0;
+    int eighths = share > 0 ? (int)lround(fmin(share, 1) * width * 8 + 1e-9) : 0;
     rulec_buffer bar = {.job = job};
     rulec_put_times(&bar, blocks[8], eighths / 8);
     rulec_put(&bar, blocks[eighths % 8]);

@@ -94,8 +94,8 @@ static void read_shard(rulec_job *job, const char *text, rulec_request *request)
     uint64_t part = 0, parts = 0;
     if (!slash)
         rulec_misuse(job, "`--shard` takes a part and the number of parts, such as `3/10`, not `%s`", text);
-    else if (rulec_read_count(job, slash + 1, "N in --shard K/N", 1, 1000000, &parts))
-        rulec_read_count(job, rulec_copy_text(job, text, (size_t)(slash - text)), "K in --shard K/N", 1, parts, &part);
+    else if (rulec_read_count(job, slash + 1, "--shard", 1, 1000000, &parts))
+        rulec_read_count(job, rulec_copy_text(job, text, (size_t)(slash - text)), "--shard", 1, parts, &part);
     request->shard = (int32_t)part;
     request->shard_count = (int32_t)parts;
 }
@@ -127,10 +127,24 @@ static bool check_company(rulec_job *job, const rulec_line *line, const Raw *raw
     return true;
 }
 
+static bool check_able(rulec_job *job, rulec_words words) {
+    static const char *const needing_compiler[] = {"--set", "--with", "--fractions"};
+    for (int32_t i = 0; i < words.count; i++) {
+        const char *name = rulec_copy_text(job, words.items[i], strcspn(words.items[i], "="));
+        for (int32_t j = 0; j < RULEC_COUNT_OF(needing_compiler); j++) {
+            if (strcmp(name, needing_compiler[j]) != 0) continue;
+            rulec_misuse(job, "`%s` needs the compiler, which this program does not carry", name);
+            return rulec_hint(job, "give it to `rulec`, with the rule file");
+        }
+    }
+    return true;
+}
+
 bool rulec_read_command_line(rulec_job *job, rulec_words words, rulec_line *line) {
     Raw raw = {0};
     rulec_request *request = &line->request;
     uint64_t threads = 0;
+    if (!line->has_compiler && !check_able(job, words)) return false;
     if (!read_options(job, words, line, &raw) || !check_company(job, line, &raw)) return false;
     if (line->seed) rulec_read_count(job, line->seed, "--seed", 0, UINT64_MAX, &request->seed);
     if (raw.dice) request->dice = read_faces(job, raw.dice);

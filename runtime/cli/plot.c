@@ -95,7 +95,7 @@ static void draw_bar(Page *page, Bar bar, double room, double least, double grea
     rulec_scale scale = {
         .low = fmin(least, 0), .high = fmax(greatest, 0), .from = MARGIN + room + 10, .to = PAGE_WIDTH - MARGIN - 52};
     if (scale.high <= scale.low) scale.high = 1;
-    double zero = rulec_on_scale(&scale, 0), end = rulec_on_scale(&scale, bar.value);
+    double zero = rulec_on_scale(&scale, 0), end = rulec_on_scale(&scale, fmin(bar.value, scale.high));
     draw_bar_label(page, bar.label, room);
     rulec_svg_box(&page->body, fmin(zero, end), page->bottom, fmax(fabs(end - zero), 0.5), 20, blue);
     rulec_svg_text(&page->body, fmax(zero, end) + 6, page->bottom + 14, bar.text, small);

@@ -9,14 +9,26 @@ static void add_query(rulec_job *job, rulec_queries *queries, const char *name, 
     rulec_add_word(job, &queries->expressions, expression);
 }
 
+static bool mentions_outcome(rulec_job *job, const rulec_entry *entry, const char *text) {
+    for (size_t length; *text; text += length ? length : 1) {
+        length = rulec_name_length(text);
+        if (length && rulec_part_at(job, entry, rulec_copy_text(job, text, length)).type) return true;
+    }
+    return false;
+}
+
 /* `a.strength`, or `left = size(attackers)` */
-static bool add_asked(rulec_job *job, rulec_queries *queries, const char *text) {
+static bool add_asked(rulec_job *job, rulec_queries *queries, const rulec_entry *entry, const char *text) {
     size_t length = rulec_name_length(text);
     const char *after = text + length + strspn(text + length, " ");
     bool is_named = length && after[0] == '=' && after[1] != '=';
     const char *expression = is_named ? rulec_trim(job, after + 1, strlen(after + 1)) : text;
-    add_query(job, queries, is_named ? rulec_copy_text(job, text, length) : text, expression);
-    return *expression || rulec_misuse(job, "`--of` has an empty field");
+    const char *name = is_named ? rulec_copy_text(job, text, length) : text;
+    add_query(job, queries, name, expression);
+    if (!*expression) return rulec_misuse(job, "`--of` has an empty field");
+    if (!is_named || !mentions_outcome(job, entry, name) || mentions_outcome(job, entry, expression)) return true;
+    rulec_misuse(job, "in `--of`, one `=` names a column, so `%s` asks nothing about `%s`", text, name);
+    return rulec_hint(job, "to compare, write `%s == %s`", name, expression);
 }
 
 static bool add_usual(rulec_job *job, rulec_queries *queries, const rulec_entry *entry) {
@@ -57,7 +69,7 @@ bool rulec_read_queries(rulec_job *job, const rulec_request *request, const rule
     rulec_words asked = {0};
     for (int32_t i = 0; i < request->of.count; i++) rulec_split(job, request->of.items[i], &asked);
     for (int32_t i = 0; i < asked.count; i++)
-        if (!add_asked(job, queries, asked.items[i])) return false;
+        if (!add_asked(job, queries, entry, asked.items[i])) return false;
     if (!asked.count && !add_usual(job, queries, entry)) return false;
 
     rulec_buffer given = {.job = job};
@@ -117,7 +129,7 @@ static void spread(rulec_buffer *parts, rulec_field whole, bool mean) {
 
 static bool no_column(rulec_job *job, rulec_field part, const char *expression, bool mean) {
     const rulec_type *type = part.type;
-    rulec_misuse(job, "`%s` is a `%s`, which has no %s", part.name, type->name, mean ? "mean" : "odds");
+    rulec_misuse(job, "`%s` is of type `%s`, which has no %s", part.name, type->name, mean ? "mean" : "odds");
     if (!mean) return false;
     if (!job->host->hooks) return rulec_hint(job, "leave out `--mean`, to get the chance of each value");
     if (type->kind == RULEC_OPTIONAL)
@@ -160,7 +172,8 @@ bool rulec_find_parts(rulec_job *job, const rulec_queries *queries, const rulec_
         rulec_field condition = query_part(job, queries, entry, count);
         if (job->failed) return false;
         if (condition.type->kind != RULEC_BOOL) {
-            rulec_misuse(job, "`--given` takes a condition, but `%s` is a `%s`", queries->given, condition.type->name);
+            rulec_misuse(job, "`--given` takes a condition, but `%s` is of type `%s`", queries->given,
+                         condition.type->name);
             return rulec_hint(job, "compare it with something, using `==` or `>`");
         }
         rulec_put_bytes(&found, &condition, sizeof condition);

@@ -72,18 +72,36 @@ static bool add_range(const Sweeper *sweeper, const char *text, const char *dots
     return rulec_hint(job, "put the lower end first");
 }
 
+/* Unless a value has that name too. */
+static bool is_type_name(rulec_job *job, const rulec_type *type, const char *text) {
+    const rulec_type *names = names_of(type);
+    if (!type || strchr(text, '.')) return false;
+    if (strcmp(text, type->name) == 0) return true;
+    const char *wanted = rulec_folded(job, text);
+    for (int32_t i = 0; names && i < names->count; i++)
+        if (strcmp(names->folded[i], wanted) == 0) return false;
+    return strcmp(rulec_folded(job, type->name), wanted) == 0;
+}
+
+/* `1-3`, as in a table, is `1..3`. */
+static const char *with_dots(const Sweeper *sweeper, const char *text) {
+    const rulec_type *type = plain_type(sweeper->type);
+    size_t length = strspn(text, "0123456789");
+    if ((type && type->kind != RULEC_INT) || !length || text[length] != '-') return text;
+    return rulec_print(sweeper->job, "%.*s..%s", (int)length, text, text + length + 1);
+}
+
 static bool add_values(const Sweeper *sweeper, const char *text) {
     const rulec_type *type = plain_type(sweeper->type);
     bool has_items = type && (type->kind == RULEC_SET || (type->item && type->kind != RULEC_ENUM));
-    if (!*text || (type && type->name && strcmp(text, type->name) == 0 && !strchr(text, '.')))
-        return add_every_value(sweeper);
+    if (!*text || is_type_name(sweeper->job, type, text)) return add_every_value(sweeper);
 
     rulec_words items = {0};
     rulec_split(sweeper->job, text, &items);
     if (items.count == 1 && !has_items && text[0] == '[' && text[strlen(text) - 1] == ']')
         return add_values(sweeper, rulec_trim(sweeper->job, text + 1, strlen(text) - 2));
     for (int32_t i = 0; i < items.count; i++) {
-        const char *item = items.items[i], *dots = item + strcspn(item, ".(\"");
+        const char *item = with_dots(sweeper, items.items[i]), *dots = item + strcspn(item, ".(\"");
         if (!*item) return rulec_misuse(sweeper->job, "a value is missing from the list `%s`", text);
         if (has_items || strncmp(dots, "..", 2) != 0)
             rulec_add_word(sweeper->job, sweeper->texts, item);
