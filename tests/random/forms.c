@@ -38,7 +38,6 @@ static const char *const int_forms[] = {
     "count($*f >= $s for ~ in 1..$s)", "count(~ > $s for ~ in pool(3, $*f))",
     "$!9pool(8, $*f)[1 + $s + $s]", "$!9sum(take(pool(2 + $s + $s, $*f), $s))", "sum(take(reverse(pool(3, $*f)), $s))",
     "$h.q", "$h.r", "$h.column", "$h.row", "distance($h, $h)", "direction($h, hex(9, -4))",
-    "(path_cost($M, $p, $p, $C) otherwise -1)",
 };
 
 static const char *const number_forms[] = {
@@ -82,6 +81,19 @@ static const char *const hex_list_forms[] = {
 };
 
 static const char *const optional_forms[] = {"first($(e)", "(if $b then $e else nothing)", "(if $b then nothing else $t)"};
+
+static const char *const sober_int_forms[] = {
+    "($i + $i)", "($i + $i)", "($i - $i)", "($i - $i)", "($i * $i)", "($i + $i + $i - $i)", "($i + 1)", "($i - 1)", "(-$i)",
+    "(3 * $i)", "($i mod $z)", "abs($i)", "min($i, $i)", "max($i, $i)", "max($i - $i, 0)", "floor($i / $z)", "ceil($i / 4)",
+    "round($i * 2 / 3)", "trunc($i / $z)", "round($i, 5)", "floor($i * 150%)", "(if $b then $i else $i)", "$r", "($r + $i)",
+    "$#size($U)", "$#sum($U)", "count($(b)", "sum($(i)", "$m",
+};
+
+static const char *const sober_bool_forms[] = {
+    "($i < $i)", "($i <= $i)", "($i > $i)", "($i >= $i)", "($i == $i)", "($i != $i)", "($i > 0)", "($i == 0)", "($i != 1)",
+    "($i < 3)", "($r + $i > $i)", "($r <= $i)", "($b and $b)", "($b or $b)", "(not $b)", "($i in $s..$i)", "($T has $G)",
+    "($i / $z >= 3/2)",
+};
 
 /* The rolls that are countable come first. */
 static const struct { const char *text; int bits; } rolls[] = {
@@ -170,12 +182,6 @@ static const char *over_hexes(Maker *maker, int count, const char *form) {
     return TEXT("%s => %s", names, value);
 }
 
-static const char *step_cost(Maker *maker, bool is_number) {
-    static const char *const whole[] = {"1", "abs($i)", "($i mod 3)", "if $b then nothing else 1 + ($i mod 5)", "$s"};
-    static const char *const fractional[] = {"abs($n)", "if $b then ($i mod 4) / 3 else nothing"};
-    return over_hexes(maker, 2, is_number ? ANY_OF(fractional) : ANY_OF(whole));
-}
-
 /* A variable of this kind; for a board, one of `item` unless that is NULL. */
 static const char *variable_of(Maker *maker, Kind kind, const Shape *item) {
     for (int i = maker->scope.visible - 1; i >= 0; i--) {
@@ -183,6 +189,28 @@ static const char *variable_of(Maker *maker, Kind kind, const Shape *item) {
         if (variable->shape->kind == kind && (!item || variable->shape->item == item)) return variable->name;
     }
     return NULL;
+}
+
+/* The usual kind, for which searches have quick ways. */
+static const char *terrain_cost(Maker *maker) {
+    static const char *const rough[] = {"nothing", "0", "2", "3", "7", "40", "300", "2000000000"};
+    const char *board = variable_of(maker, BOARD, NULL);
+    const char *to = new_name(maker);
+    const char *from = new_name(maker);
+    const char *terrain = ANY_IN(maker->declared.items[0]->labels).literal;
+    const char *side =
+        PERCENT(30) ? TEXT(" + abs(%s[%s, %s] otherwise 0)", variable_of(maker, EDGES, NULL), from, to) : "";
+    const char *looked_at = PERCENT(85) ? to : from;
+    const char *cost = ANY_OF(rough);
+    return TEXT("(%s, %s) => if %s[%s] == %s then %s else %d%s", from, to, board, looked_at, terrain, cost,
+                BETWEEN(0, 3), side);
+}
+
+static const char *step_cost(Maker *maker, bool is_number) {
+    static const char *const whole[] = {"1", "abs($i)", "($i mod 3)", "if $b then nothing else 1 + ($i mod 5)", "$s"};
+    static const char *const fractional[] = {"abs($n)", "if $b then ($i mod 4) / 3 else nothing"};
+    if (!is_number && PERCENT(60)) return terrain_cost(maker);
+    return over_hexes(maker, 2, is_number ? ANY_OF(fractional) : ANY_OF(whole));
 }
 
 static const char *narrowed(Maker *maker, const Shape *shape) {
@@ -333,7 +361,11 @@ const char *fill(Maker *maker, const char *form, const Shape *shape) {
 
 const char *compound(Maker *maker, const Shape *shape) {
     const char *form = ANY_OF(any_forms);
-    if (PERCENT(80)) {
+    if (maker->board && shape->kind == INT && PERCENT(10)) {
+        form = PERCENT(50) ? "(path_cost($M, $p, $p, $C) otherwise -1)" : "sum(~.q + 7 * ~.r for ~ in $H)";
+    } else if (maker->sober && (shape->kind == INT || shape->kind == BOOL) && PERCENT(90)) {
+        form = shape->kind == INT ? ANY_OF(sober_int_forms) : ANY_OF(sober_bool_forms);
+    } else if (PERCENT(80)) {
         switch (shape->kind) {
         case INT: form = ANY_OF(int_forms); break;
         case NUMBER: form = ANY_OF(number_forms); break;

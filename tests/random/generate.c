@@ -128,6 +128,7 @@ Files generate(Arena *arena, uint64_t seed, Style style) {
     Maker *maker = NEW(arena, Maker);
     *maker = (Maker){.arena = arena, .luck = {seed}, .style = style, .text.arena = arena, .helpers.arena = arena};
 
+    maker->sober = PERCENT(40);
     buffer_add(&maker->text, comment(maker));
     buffer_printf(&maker->text, "ruleset %s\n\n", ANY_OF(rulesets));
     declare_types(maker);

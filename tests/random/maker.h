@@ -69,6 +69,7 @@ typedef struct {
     Arena *arena;
     Luck luck;
     Style style;
+    bool sober; /* It keeps to what battles are made of, and the optimisers work on: small ints, loops and branches. */
     Buffer text, helpers; /* Declarations; and those made on demand, which follow them. */
     Files files;
     Map taken, helper_names;

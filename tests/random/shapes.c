@@ -32,7 +32,13 @@ const Shape *any_declared(Maker *maker, Kind kind) {
 /* A shape that is `in_field` has a fixed size. */
 static const Shape *fresh_shape(Maker *maker, int depth, bool in_field) {
     const Shape *key = maker->declared.items[0];
-    switch (BETWEEN(0, depth > 0 ? 19 : 10)) {
+    if (maker->sober && depth > 0 && PERCENT(25)) {
+        const Shape *item = fresh_shape(maker, 0, true);
+        return list_of(maker, item, in_field || PERCENT(70) ? BETWEEN(2, 6) : 0);
+    }
+    if (maker->sober && maker->declared.count > 1 && PERCENT(40))
+        return maker->declared.items[PERCENT(60) ? 1 : maker->declared.count - 1];
+    switch (maker->sober ? BETWEEN(1, 4) : BETWEEN(0, depth > 0 ? 19 : 10)) {
     case 0:
     case 1: return maker->integer;
     case 2:

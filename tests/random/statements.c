@@ -1,12 +1,14 @@
 /* statements.c: the bodies of resolvers. */
 #include "tests/random/maker.h"
 
+#include <string.h>
+
 enum { DEEPEST_BLOCK = 3 };
 
 static const char *block(Maker *maker, const char *last) {
     Scope outer = maker->scope;
     maker->scope.blocks++;
-    const char *body = statements(maker, 3);
+    const char *body = statements(maker, maker->sober ? 4 : 3);
     maker->scope = outer;
     return TEXT("{\n%s%s%*s}", body, last, 2 * outer.blocks + 2, "");
 }
@@ -100,6 +102,11 @@ static const char *while_loop(Maker *maker) {
     maker->scope = outer;
     if (maker->style == STYLE_WILD && PERCENT(15)) return TEXT("while %s %s", condition, body);
     const char *laps = new_name(maker);
+    Member counter = any_place(maker, maker->integer, true);
+    if (counter.name && !strchr(counter.name, '[') && PERCENT(50)) {
+        return TEXT("while %s > %d and %s < 9 { %s -= 1%s", counter.name,
+                    counter.shape->low < 0 ? 0 : counter.shape->low, counter.name, counter.name, body + 1);
+    }
     return TEXT("var %s = 0; while %s < 3 and %s { %s += 1%s", laps, laps, condition, laps, body + 1);
 }
 
@@ -148,7 +155,7 @@ const char *statements(Maker *maker, int most) {
     Buffer text = {.arena = maker->arena};
     for (int count = BETWEEN(1, most); count > 0; count--) {
         const char *line = NULL;
-        maker->scope.depth = BETWEEN(1, 2) + PERCENT(15);
+        maker->scope.depth = maker->sober ? 1 + PERCENT(35) : BETWEEN(1, 2) + PERCENT(15);
         while (!line) line = statement(maker);
         buffer_printf(&text, "%*s%s\n", 2 * maker->scope.blocks + 2, "", line);
     }
