@@ -241,6 +241,7 @@ bool states_find(Solver *solver, States *states, int32_t *const *columns, int32_
         if (!rebuild_index(solver, states, (Arrivals){columns, NULL, count})) return false;
         if (states->is_dense) place_in_box(states, columns, count, (uint32_t *)places);
     }
+    states->is_indexed = true;
     (states->is_dense ? find_in_array : find_by_hash)(states, columns, count, places);
     int32_t cost = states->is_dense ? 1 : states->count > LARGE_TABLE ? 60 : 3;
     solver->work += (uint64_t)count * (uint64_t)(cost + states->width / 2);
@@ -267,6 +268,7 @@ int32_t states_find_row(Solver *solver, States *states, const int32_t *row) {
         if (!rebuild_index(solver, states, (Arrivals){NULL, row, 1})) return -1;
     }
     solver->work += 10;
+    states->is_indexed = true;
     int32_t *slot = slot_of(states, row);
     if (!*slot) {
         rulec_move_bytes(states_row(states, states->count), row, (size_t)states->width * sizeof *row);
@@ -306,13 +308,14 @@ void states_clear(Solver *solver, States *states) {
     if (states->capacity > LARGE_TABLE) states_free(solver, states);
     if (states->count == 0) return;
     if (states->is_weighted) weights_clear(solver, states->weights, states->count);
-    if (states->slot_count <= 64 * (uint32_t)states->count + 64) {
+    if (states->is_indexed && states->slot_count <= 64 * (uint32_t)states->count + 64) {
         rulec_zero_bytes(states->slots, states->slot_count * sizeof *states->slots);
-    } else {
+    } else if (states->is_indexed) {
         /* Backwards, so that no search passes a slot that has been emptied. */
         for (int32_t i = states->count - 1; i >= 0; i--) *slot_of(states, states_row(states, i)) = 0;
     }
     states->count = 0;
+    states->is_indexed = false;
 }
 
 void states_free(Solver *solver, States *states) {

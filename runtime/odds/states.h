@@ -34,6 +34,7 @@ typedef struct {
     int32_t *slots;
     uint32_t slot_count, hash_shift;
     bool is_dense;
+    bool is_indexed; /* Its rows were found, not appended. */
     Extent *box;
     const Extent *hints; /* The values that each column is likely to take, where those are few; or NULL. */
     int32_t peak;        /* The most rows that it held before it was last cleared. */
@@ -53,7 +54,7 @@ bool states_reserve(Solver *solver, States *states, int64_t more);
 /* Sets `places` to the rows of up to a chunk of states, given as columns, and adds those that are new with the
  * weight 0. The columns and `places` each have room for a chunk. */
 bool states_find(Solver *solver, States *states, int32_t *const *columns, int32_t count, int32_t *places);
-/* Likewise for states that are known to be new. A table that is added to so cannot be searched. */
+/* Likewise for states that are known to be new. A table that is added to so cannot be searched until it is cleared. */
 bool states_append(Solver *solver, States *states, int32_t *const *columns, int32_t count, int32_t *places);
 
 /* As `states_find` for one row; -1 after a failure. */
