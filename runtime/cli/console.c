@@ -154,6 +154,16 @@ static struct {
 
 static volatile sig_atomic_t interrupts;
 
+static void show_remainder(double done, double seconds) {
+    const char *unit = "s";
+    double amount = seconds;
+    if (seconds > 120) {
+        unit = seconds > 7200 ? "h" : "min";
+        amount /= seconds > 7200 ? 3600 : 60;
+    }
+    fprintf(stderr, "\r%3.0f%% done, about %.0f %s to go    ", 100 * done, amount, unit);
+}
+
 bool rulec_show_progress(double done) {
     if (!progress.started) {
         progress.started = true;
@@ -166,7 +176,7 @@ bool rulec_show_progress(double done) {
     progress.last = now;
     progress.shown = true;
     if (done > 0)
-        fprintf(stderr, "\r%3.0f%% done, about %.0f s to go    ", 100 * done, spent * (1 - done) / done);
+        show_remainder(done, spent * (1 - done) / done);
     else
         fprintf(stderr, "\rworking: %.0f s", spent);
     return true;

@@ -171,13 +171,21 @@ static bool find_exact_mean(rulec_job *job, rulec_margin *margin) {
     return !job->failed;
 }
 
+/* Subtracts before it rounds, where it can, since doubles do not tell huge neighbours apart. */
+static double distance_above(const rulec_level *level, const rulec_level *lowest) {
+    if (level->amount.denominator != lowest->amount.denominator) return rulec_amount(level) - rulec_amount(lowest);
+    return (double)((uint64_t)level->amount.numerator - (uint64_t)lowest->amount.numerator) /
+           (double)level->amount.denominator;
+}
+
 static void find_mean(rulec_margin *margin) {
     const rulec_level *first = margin->levels + margin->levels[0].is_nothing, *end = margin->levels + margin->count;
-    double present = 0, sum = 0, size = 0, squares = 0;
+    double present = 0, sum = 0, size = 0, rise = 0, squares = 0;
     for (const rulec_level *level = first; level < end; level++) {
         present += level->probability;
         sum += level->probability * rulec_amount(level);
         size += level->probability * fabs(rulec_amount(level));
+        rise += level->probability * distance_above(level, first);
         margin->trials += level->count;
     }
     margin->has_mean = present > 0;
@@ -186,7 +194,7 @@ static void find_mean(rulec_margin *margin) {
     margin->mean = fabs(sum) < 1e-14 * size ? 0 : sum / present;
     if (end - first == 1) margin->mean = rulec_amount(first);
     for (const rulec_level *level = first; level < end; level++) {
-        double gap = rulec_amount(level) - margin->mean;
+        double gap = distance_above(level, first) - rise / present;
         squares += level->probability * gap * gap;
     }
     margin->deviation = sqrt(squares / present);
