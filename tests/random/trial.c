@@ -96,11 +96,13 @@ const char *try_rules(Arena *arena, Charge charge) {
     while (waitpid(child, &status, 0) < 0) {
         if (errno != EINTR) give_up("waitpid");
     }
-    if (status == 0) return NULL;
+    const char *said = read_text(arena, errors);
+    if (status == 0)
+        return strstr(said, "runtime error: ") ? arena_printf(arena, "undefined behaviour\n%.3000s", said) : NULL;
     if (WIFEXITED(status) && WEXITSTATUS(status) == CONVICTED) {
         return read_text(arena, arena_printf(arena, "%s/finding.txt", charge.folder));
     }
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) return "hung\n";
     const char *how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "an early exit";
-    return arena_printf(arena, "crashed: %s\n%.3000s", how, read_text(arena, errors));
+    return arena_printf(arena, "crashed: %s\n%.3000s", how, said);
 }
