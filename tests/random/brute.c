@@ -5,7 +5,7 @@
 #include "tests/random/frames.h"
 #include <string.h>
 
-enum { MOST_PATHS = 3000, MOST_DICE = 48, MOST_STATES = 200, STEP_LIMIT = 1500 };
+enum { MOST_PATHS = 3000, MOST_DICE = 48, MOST_STATES = 400, STEP_LIMIT = 1500 };
 
 /* The faces of one path. They are counted through like the wheels of an odometer. */
 typedef struct {

@@ -92,7 +92,7 @@ static const char *const sober_int_forms[] = {
 static const char *const sober_bool_forms[] = {
     "($i < $i)", "($i <= $i)", "($i > $i)", "($i >= $i)", "($i == $i)", "($i != $i)", "($i > 0)", "($i == 0)", "($i != 1)",
     "($i < 3)", "($r + $i > $i)", "($r <= $i)", "($b and $b)", "($b or $b)", "(not $b)", "($i in $s..$i)", "($T has $G)",
-    "($i / $z >= 3/2)",
+    "($i / $z >= 3/2)", "$!7(20 * $s >= d150)", "$!7(d120 > 100)",
 };
 
 /* The rolls that are countable come first. */

@@ -40,6 +40,8 @@ static const char *const laws[][2] = {
     {"return 4d3kh2 + 3d2kl1", "return sum(take(pool(4, d3), 2)) + min(d2, d2, d2)"},
     {"return 2dF + d4!", "var a = d3 + d3 - 4; while true { let b = d4; a += b; if b < 4 { break } }; return a"},
     {"return if chance(25%) then n else if chance(2/7) then 1 else 0", "return if d100 <= 25 then n else if d7 <= 2 then 1 else 0"},
+    {"let a = d130; return if a <= 9 * n then 0 else if a == 77 or a > 120 - n then 1 else 2",
+     "let a = d130; for b in 1..130 { if a == b and b > 9 * n { return if b == 77 or b + n > 120 then 1 else 2 } }; return 0"},
     {"xs += [n]; return pick(xs)", "xs += [n]; return xs[d(size(xs))]"},
     {"xs += [n]; return draw(xs)", "xs += [n]; let a = d(size(xs)); let b = xs[a]; xs = remove(xs, a); return b"},
     {"return highest(xs + [n], it => @7)",
@@ -141,8 +143,9 @@ static const char *loop_body(Maker *maker) {
 
 void declare_loop(Maker *maker) {
     begin_function(maker, true);
-    const char *counter = add_parameter(maker, range_of(maker, 0, BETWEEN(2, 5)), true);
-    for (int count = BETWEEN(0, 2); count > 0; count--) add_parameter(maker, few_values(maker), true);
+    bool keeps_score = PERCENT(15); /* That multiplies the states, so the rest must be few. */
+    const char *counter = add_parameter(maker, range_of(maker, 0, keeps_score ? 1 : BETWEEN(2, 5)), true);
+    for (int count = keeps_score ? 0 : BETWEEN(0, 2); count > 0; count--) add_parameter(maker, few_values(maker), true);
     if (PERCENT(40)) add_parameter(maker, any_shape(maker), false);
 
     maker->scope.depth = 1;
@@ -151,7 +154,14 @@ void declare_loop(Maker *maker) {
     const char *lap_head = TEXT("if not (%s) { return false }", condition);
     const char *lap_break = "return false";
     const char *body = loop_body(maker);
-    if (PERCENT(30)) {
+    if (keeps_score) {
+        static const char *const scores[] = {"score += %s", "score -= 2 * %s", "if %s == 0 { score += 1 }",
+                                             "if d3 > %s + 1 { score = score - 1 }"};
+        add_named_parameter(maker, "score", maker->integer);
+        body = TEXT("  %s\n  %s = if d3 == 1 then 1 - %s else %s\n%s", TEXT(ANY_OF(scores), counter), counter, counter,
+                    counter, PERCENT(30) ? body : "");
+    }
+    if (keeps_score || PERCENT(25)) {
         add_named_parameter(maker, "turn", range_of(maker, 0, 18));
         head = "let begun = turn; turn = 18; for each in begun + 1..18";
         lap_head = "if turn == 18 { return false }; turn += 1";
