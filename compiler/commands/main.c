@@ -5,6 +5,9 @@
 #include "runtime/cli/columns.h"
 #include "runtime/cli/help.h"
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 typedef struct {
     const char *name, *usage, *summary;
@@ -12,33 +15,28 @@ typedef struct {
     bool compiles;
 } Known;
 
-static const char calling[] = "FILE NAME [ARG=VALUE]...";
+static const Known commands[] = {
+    {"new", "NAME", "Write a small working game to edit.", command_new, false},
+    {"check", "FILE", "Report every error and warning.", command_check, true},
+    {"test", "FILE", "Run the file's examples.", command_test, true},
+    {"run", "FILE NAME [ARG=VALUE]...", RULEC_RUN_SUMMARY, command_run, true},
+    {"odds", "FILE NAME [ARG=VALUE]...", RULEC_ODDS_SUMMARY, command_odds, true},
+    {"sim", "FILE NAME [ARG=VALUE]... -n TRIALS", RULEC_SIM_SUMMARY, command_sim, true},
+    {"merge", "SHARD...", "Join the shards of a simulation.", command_merge, false},
+    {"diff", "OLD NEW NAME [ARG=VALUE]...", "Show which match-ups a change has moved, largest first.", command_diff,
+     true},
+    {"doc", "FILE -o DIR", "Write the player-aid charts, as HTML and Markdown.", command_doc, true},
+    {"build", "FILE -o DIR", "Write a C library, a program and CSV tables.", command_build, true},
+    {"describe", "FILE [NAME]", RULEC_DESCRIBE_SUMMARY, command_describe, true},
+    {"serve", "FILE", RULEC_SERVE_SUMMARY, command_serve, true},
+};
 
-static int list_commands(Known *known) {
-    const Known all[] = {
-        {"new", "NAME", "Write a small working game to edit.", command_new, false},
-        {"check", "FILE", "Report every error and warning.", command_check, true},
-        {"test", "FILE", "Run the file's examples.", command_test, true},
-        {"run", calling, rulec_verb_summary(RULEC_RUN), command_run, true},
-        {"odds", calling, rulec_verb_summary(RULEC_ODDS), command_odds, true},
-        {"sim", "FILE NAME [ARG=VALUE]... -n TRIALS", rulec_verb_summary(RULEC_SIM), command_sim, true},
-        {"merge", "SHARD...", rulec_verb_summary(RULEC_MERGE), command_merge, false},
-        {"diff", "OLD NEW NAME [ARG=VALUE]...", rulec_verb_summary(RULEC_DIFF), command_diff, true},
-        {"doc", "FILE -o DIR", "Write the player-aid charts, as HTML and Markdown.", command_doc, true},
-        {"build", "FILE -o DIR", "Write a C library, a program and CSV tables.", command_build, true},
-        {"describe", "FILE [NAME]", rulec_verb_summary(RULEC_DESCRIBE), command_describe, true},
-        {"serve", "FILE", rulec_verb_summary(RULEC_SERVE), command_serve, true},
-    };
-    memcpy(known, all, sizeof all);
-    return COUNT_OF(all);
-}
-
-static void print_overview(rulec_job *job, const Known *known, int count, FILE *stream) {
+static void print_overview(rulec_job *job, FILE *stream) {
     rulec_buffer out = {.job = job};
     rulec_words cells = {0};
-    for (int i = 0; i < count; i++) {
-        rulec_add_word(job, &cells, rulec_print(job, "rulec %s %s", known[i].name, known[i].usage));
-        rulec_add_word(job, &cells, known[i].summary);
+    for (int i = 0; i < COUNT_OF(commands); i++) {
+        rulec_add_word(job, &cells, rulec_print(job, "rulec %s %s", commands[i].name, commands[i].usage));
+        rulec_add_word(job, &cells, commands[i].summary);
     }
     rulec_put(&out,
               "rulec compiles the rules of a tabletop wargame, rolls them, and works out their odds.\n\nUsage:\n");
@@ -81,8 +79,6 @@ static int start_command(const Known *known, rulec_job *job, rulec_words words) 
 }
 
 static int dispatch(rulec_job *job, rulec_words words) {
-    Known known[16];
-    int count = list_commands(known);
     const char *first = words.count ? words.items[0] : "";
     bool help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
     if (strcmp(first, "--version") == 0) {
@@ -90,16 +86,16 @@ static int dispatch(rulec_job *job, rulec_words words) {
         return 0;
     }
     if (words.count <= help) {
-        print_overview(job, known, count, help ? stdout : stderr);
+        print_overview(job, help ? stdout : stderr);
         return help ? 0 : EXIT_MISUSE;
     }
     const char *name = words.items[help];
     rulec_words rest = {0}, names = {0};
     if (help) rulec_add_word(job, &rest, "--help");
     for (int i = 1 + help; i < words.count; i++) rulec_add_word(job, &rest, words.items[i]);
-    for (int i = 0; i < count; i++) {
-        if (strcmp(known[i].name, name) == 0) return start_command(&known[i], job, rest);
-        rulec_add_word(job, &names, known[i].name);
+    for (int i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(commands[i].name, name) == 0) return start_command(&commands[i], job, rest);
+        rulec_add_word(job, &names, commands[i].name);
     }
     rulec_misuse(job, "there is no command `%s`", name);
     if (strstr(name, ".rules")) rulec_hint(job, "say what to do with the file first, as in `rulec check %s`", name);
@@ -114,8 +110,18 @@ static int work(void *words) {
     return rulec_console_end("rulec", status);
 }
 
+/* Off the first thread glibc grows its heap a page at a time, which costs a short run a twentieth of its time. */
+static void grow_heap_in_strides(void) {
+#ifdef __GLIBC__
+    mallopt(M_TOP_PAD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 int main(int argc, char **argv) {
     rulec_words words = {(const char **)argv + 1, argc > 0 ? argc - 1 : 0};
+    grow_heap_in_strides();
     rulec_console_start();
     return with_deep_stack(work, &words);
 }

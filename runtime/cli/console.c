@@ -35,13 +35,13 @@ void rulec_console_start(void) {
 #endif
 }
 
-static bool flush_output(void) {
+bool rulec_flush_output(void) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && !write_error) write_error = errno ? errno : EIO;
     return !write_error;
 }
 
 int rulec_console_end(const char *program, int status) {
-    if (flush_output() || write_error == EPIPE) return status;
+    if (rulec_flush_output() || write_error == EPIPE) return status;
     fprintf(stderr, "%s: error: cannot write to standard output: %s\n", program, strerror(write_error));
     return status ? status : RULEC_EXIT_FAULT;
 }
@@ -49,7 +49,7 @@ int rulec_console_end(const char *program, int status) {
 bool rulec_write_data(rulec_buffer *data) {
     if (data->job->failed) return false;
     fwrite(rulec_said(data), 1, data->length, stdout);
-    return flush_output();
+    return rulec_flush_output();
 }
 
 void rulec_write_text(FILE *stream, const char *text) {
@@ -65,7 +65,7 @@ void rulec_write_text(FILE *stream, const char *text) {
         text += size ? size : 1;
     }
     fputs(start, stream);
-    flush_output();
+    rulec_flush_output();
 }
 
 int rulec_show_failure(const rulec_job *job, const char *program) {

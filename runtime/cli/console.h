@@ -13,6 +13,8 @@ void rulec_console_start(void);
  * reading, as `head` does, has lost nothing. */
 int rulec_console_end(const char *program, int status);
 
+/* False once any write to standard output has failed. */
+bool rulec_flush_output(void);
 /* Writes exactly these bytes to standard output, unless the job has failed. */
 bool rulec_write_data(rulec_buffer *data);
 /* Writes text for people, with nothing in it that could steer a terminal. */

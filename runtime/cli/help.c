@@ -8,18 +8,8 @@
 
 enum { PAGE_WIDTH = 100, MOST_LABELS = 60 };
 
-const char *rulec_verb_summary(rulec_verb verb) {
-    static const char *const summaries[] = {
-        [RULEC_RUN] = "Roll once, and show the outcome.",
-        [RULEC_ODDS] = "Work out the exact odds of each outcome.",
-        [RULEC_SIM] = "Count the outcomes of many trials.",
-        [RULEC_DESCRIBE] = "List the types, and all that can be called.",
-        [RULEC_SERVE] = "Answer one JSON request a line, on standard input.",
-        [RULEC_DIFF] = "Show which match-ups a change has moved, largest first.",
-        [RULEC_MERGE] = "Join the shards of a simulation.",
-    };
-    return summaries[verb];
-}
+static const char *const summaries[] = {RULEC_RUN_SUMMARY, RULEC_ODDS_SUMMARY, RULEC_SIM_SUMMARY,
+                                        RULEC_DESCRIBE_SUMMARY, RULEC_SERVE_SUMMARY};
 
 /* Fills lines that start with `indent` spaces, the first of which has been begun. */
 static void say_wrapped(rulec_buffer *out, const char *text, int indent) {
@@ -164,7 +154,7 @@ void rulec_say_program_help(rulec_buffer *out, const rulec_ruleset *ruleset) {
     rulec_words cells = {0};
     for (int verb = 0; verb < RULEC_COUNT_OF(usages); verb++) {
         rulec_add_word(out->job, &cells, rulec_print(out->job, "%s %s", ruleset->name, usages[verb]));
-        rulec_add_word(out->job, &cells, rulec_verb_summary((rulec_verb)verb));
+        rulec_add_word(out->job, &cells, summaries[verb]);
     }
     rulec_put(out, "Usage:\n");
     rulec_say_columns(out, cells, "ll");
@@ -183,7 +173,7 @@ void rulec_print_help(rulec_job *job, const rulec_line *line) {
     if (line->verb == RULEC_DESCRIBE) rulec_put(&usage, "[NAME]");
     rulec_put(&out, "Usage: ");
     say_wrapped(&out, rulec_said(&usage), 11);
-    rulec_say(&out, "%s\n", rulec_verb_summary(line->verb));
+    rulec_say(&out, "%s\n", summaries[line->verb]);
     if (calls) rulec_put(&out, "\n");
     if (entry) rulec_say_entry_help(&out, entry);
     if (calls && !entry) rulec_say_ruleset_help(&out, job->host->ruleset, false);

@@ -4,8 +4,11 @@
 
 #include "runtime/cli/line.h"
 
-/* What a command does, in a line. */
-const char *rulec_verb_summary(rulec_verb verb);
+#define RULEC_RUN_SUMMARY "Roll once, and show the outcome."
+#define RULEC_ODDS_SUMMARY "Work out the exact odds of each outcome."
+#define RULEC_SIM_SUMMARY "Count the outcomes of many trials."
+#define RULEC_DESCRIBE_SUMMARY "List the types, and all that can be called."
+#define RULEC_SERVE_SUMMARY "Answer one JSON request a line, on standard input."
 
 /* For `PROGRAM --help`. */
 void rulec_say_program_help(rulec_buffer *out, const rulec_ruleset *ruleset);

@@ -7,6 +7,9 @@
 #include "runtime/host/study.h"
 #include <string.h>
 
+static const char no_memory[] =
+    "{\"ok\": false, \"error\": {\"status\": \"no_memory\", \"message\": \"there is not enough memory\"}}";
+
 /* Each answer is flushed, since its reader may wait for it before asking again. */
 static void serve(const rulec_host *host) {
     for (bool open = true; open;) {
@@ -17,11 +20,8 @@ static void serve(const rulec_host *host) {
         if (open && strspn(request, " \t\r") < line.length) {
             char *answer =
                 rulec_answer_seeded(host, strlen(request) == line.length ? request : NULL, rulec_draw_seed());
-            rulec_forgive(&job);
-            rulec_buffer end = {.job = &job};
-            fputs(answer ? answer : "{\"ok\": false, \"error\": {\"status\": \"no_memory\"}}", stdout);
-            rulec_put(&end, "\n");
-            open = rulec_write_data(&end);
+            puts(answer ? answer : no_memory);
+            open = rulec_flush_output();
             rulec_answer_free(answer);
         }
         rulec_job_end(&job);

@@ -76,6 +76,7 @@ bool rulec_blame(rulec_job *job, const char *format, ...) {
 }
 
 void rulec_forgive(rulec_job *job) {
+    if (job->fault.status == RULEC_NO_MEMORY) return;
     job->failed = job->misused = false;
     job->hint[0] = '\0';
 }

@@ -45,7 +45,7 @@ bool rulec_starve(rulec_job *job);
 RULEC_PRINTF(2) bool rulec_hint(rulec_job *job, const char *format, ...);
 /* Starts the message with where it happened, and a colon. */
 RULEC_PRINTF(2) bool rulec_blame(rulec_job *job, const char *format, ...);
-/* Takes back a failure, to try another way. */
+/* Takes back a failure, other than a lack of memory, to try another way. */
 void rulec_forgive(rulec_job *job);
 
 /* ---- Memory, which lasts until the job ends ---- */

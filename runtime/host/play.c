@@ -18,8 +18,6 @@ typedef struct {
     rulec_place call_site; /* Of the call that is about to start. */
 } Table;
 
-static const char *plural(int32_t count) { return count == 1 ? "" : "s"; }
-
 static const char *json_of(rulec_job *job, const rulec_type *type, const void *value) {
     rulec_buffer out = {.job = job};
     rulec_say_json(&out, type, value);
@@ -155,7 +153,8 @@ static bool check_all_used(const Table *table, const rulec_json *next, rulec_sta
     int32_t left = 0;
     for (; next; next = next->next) left++;
     if (!left) return true;
-    rulec_fail(table->job, "`%s` ended with %d %s%s left over", table->play->entry->name, left, what, plural(left));
+    rulec_fail(table->job, "`%s` ended with %d %s%s left over", table->play->entry->name, left, what,
+               left == 1 ? "" : "s");
     table->job->fault.status = status;
     return false;
 }

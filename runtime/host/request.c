@@ -267,7 +267,6 @@ void *rulec_read_arguments(rulec_job *job, const rulec_request *request, const r
     if (!arguments.fields || !arguments.assignments || !frame) return NULL;
     for (int32_t i = 0; i < record.count; i++) arguments.fields[i] = record.fields[i];
     record.fields = arguments.fields;
-    record.name = entry->name;
 
     for (const rulec_json *member = object ? object->first : NULL; member; member = member->next)
         if (!assign_member(&arguments, member, request->is_state)) return NULL;

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_VERSIONS = 1000 };
+
 /* The rules as one or more cases need them. */
 typedef struct {
     const rulec_host *host;
@@ -40,6 +42,18 @@ typedef struct {
 
 /* ---- Planning ---- */
 
+/* Each setting of the rules' own figures is compiled apart, and kept until the end. */
+static bool check_versions(const Study *study) {
+    size_t versions = 1;
+    for (int32_t i = 0; i < study->report->sweep_count; i++) {
+        const rulec_sweep *sweep = &study->report->sweeps[i];
+        if (!rulec_parameter_at(study->entry, sweep->name)) versions *= sweep->count;
+    }
+    if (versions <= MOST_VERSIONS) return true;
+    rulec_misuse(study->job, "the sweeps make more than the limit of 1,000 versions of the rules");
+    return rulec_hint(study->job, "take fewer values, or make the figure a parameter");
+}
+
 static bool read_sweeps(Study *study) {
     rulec_job *job = study->job;
     rulec_report *report = study->report;
@@ -54,7 +68,7 @@ static bool read_sweeps(Study *study) {
                 return rulec_misuse(job, "`%s` is swept twice", report->sweeps[i].name);
         }
     }
-    return !job->failed && rulec_lay_out_cases(job, report);
+    return !job->failed && rulec_lay_out_cases(job, report) && check_versions(study);
 }
 
 static const Version *make_version(Study *study, rulec_words settings) {

@@ -115,11 +115,8 @@ static bool add_values(const Sweeper *sweeper, const char *text) {
 static rulec_level setting_level(rulec_job *job, const char *text) {
     rulec_number number;
     rulec_buffer json = {.job = job};
-    if (job->failed || rulec_read_text(job, text, &number_type, &number)) {
-        if (!job->failed) return rulec_level_of(job, &number_type, &number, false);
-    } else {
-        rulec_forgive(job);
-    }
+    if (rulec_read_text(job, text, &number_type, &number)) return rulec_level_of(job, &number_type, &number, false);
+    rulec_forgive(job);
     rulec_say_quoted(&json, text);
     return (rulec_level){.text = text, .json = rulec_said(&json), .order = "", .amount = {0, 1}};
 }
