@@ -21,6 +21,19 @@ static void fetch(const Fractions *fractions, rulec_number number, mpq_t value) 
     }
 }
 
+rulec_number *exact_find_handle(const Type *type, const void *value) {
+    if (type->kind == RULEC_NUMBER) return exact_is_handle(*(const rulec_number *)value) ? rulec_at(value, 0) : NULL;
+    rulec_number *handle = NULL;
+    for (int i = 0; type->kind == RULEC_RECORD && i < type->count && !handle; i++) {
+        handle = exact_find_handle(type->fields[i].type, rulec_at(value, type->fields[i].offset));
+    }
+    bool has_items = type_is_list(type) || type->kind == RULEC_PER || type->kind == RULEC_OPTIONAL;
+    for (int i = 0; has_items && i < rulec_count(type, value) && !handle; i++) {
+        handle = exact_find_handle(type->item, rulec_item(type, value, i));
+    }
+    return handle;
+}
+
 rulec_number exact_keep(Fractions *fractions, const mpq_t value) {
     mpz_srcptr top = mpq_numref(value), bottom = mpq_denref(value);
     if (mpz_fits_slong_p(top) && mpz_fits_slong_p(bottom)) return (rulec_number){mpz_get_si(top), mpz_get_si(bottom)};

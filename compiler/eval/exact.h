@@ -18,6 +18,8 @@ typedef struct {
 
 static inline bool exact_is_handle(rulec_number number) { return number.denominator == 0; }
 
+/* The first handle in a value, or NULL. */
+rulec_number *exact_find_handle(const Type *type, const void *value);
 rulec_number exact_keep(Fractions *fractions, const mpq_t value);
 int exact_compare(const Fractions *fractions, rulec_number a, rulec_number b);
 /* What the arithmetic of `expr` makes of its operands. False, with a fault, where there is no answer. */

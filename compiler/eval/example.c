@@ -182,23 +182,55 @@ static void run_refused(Machine *machine, const IrStmt *stmt) {
 
 /* ---- Exact numbers ---- */
 
+/* What is measured is given every variable in sight, and begins by copying those that can change. */
+static bool makes_use_of(const IrFunction *function, const IrBlock *block, const IrVariable *variable) {
+    FOR_EACH(item, *block) {
+        const IrStmt *stmt = *item;
+        bool writes_whole = stmt->place && stmt->place->kind == IR_VARIABLE;
+        if (stmt->place && !writes_whole && ir_mentions(stmt->place, variable)) return true;
+        FOR_EACH(operand, stmt->operands) {
+            if (!ir_mentions(*operand, variable)) continue;
+            bool copies_argument = stmt->kind == IR_ASSIGN && writes_whole && (*operand)->kind == IR_VARIABLE &&
+                                   variable->index < function->parameter_count;
+            if (!copies_argument || makes_use_of(function, &function->body, stmt->place->variable)) return true;
+        }
+        if (makes_use_of(function, &stmt->head, variable) || makes_use_of(function, &stmt->body, variable) ||
+            makes_use_of(function, &stmt->otherwise, variable)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The solver knows nothing of handles, so one that makes no difference becomes 0. */
+static const void *frame_for_solver(Machine *machine, const IrStmt *stmt) {
+    const IrFunction *function = stmt->function;
+    void *frame = memset(stack_take(&machine->temporaries, function->frame->size), 0, function->frame->size);
+    for (int i = 0; i < stmt->operands.count; i++) {
+        const Type *type = function->frame->fields[i].type;
+        void *argument = rulec_at(frame, function->frame->fields[i].offset);
+        must(machine, &stmt->span,
+             rulec_copy(machine->context, NULL, type, argument, evaluate(machine, stmt->operands.items[i])));
+        if (makes_use_of(function, &function->body, function->variables.items[i])) {
+            example_forbid_handles(machine, &stmt->span, type, argument);
+        }
+        for (rulec_number *handle; (handle = exact_find_handle(type, argument));) *handle = rulec_whole(0);
+    }
+    return frame;
+}
+
 static void run_mean(Machine *machine, const IrStmt *stmt) {
     Example *example = machine->example;
-    const Type *type = stmt->function->frame;
     rulec_number *result = locate(machine, stmt->place);
-    void *frame = memset(stack_take(&machine->temporaries, type->size), 0, type->size);
-    for (int i = 0; i < stmt->operands.count; i++) {
-        const Field *parameter = &type->fields[i];
-        const void *argument = evaluate(machine, stmt->operands.items[i]);
-        example_forbid_handles(machine, &stmt->span, parameter->type, argument);
-        memcpy(rulec_at(frame, parameter->offset), argument, parameter->type->size);
-    }
+    size_t mark = machine->context->scratch_used;
+    const void *frame = frame_for_solver(machine, stmt);
     mpq_t mean;
     mpq_init(mean);
     rulec_fault *fault = fault_of(machine);
     rulec_status status = example->tester->mean(example->tester, stmt->function, frame, mean, fault);
     if (status == RULEC_OK) *result = exact_keep(&example->fractions, mean);
     mpq_clear(mean);
+    machine->context->scratch_used = mark;
     example->has_mean = true;
     if (status == RULEC_OK) return;
 
@@ -239,19 +271,11 @@ void example_rank(Machine *machine, rulec_number *numbers, int32_t count) {
 }
 
 void example_forbid_handles(Machine *machine, const Span *span, const Type *type, const void *value) {
-    if (!machine->example->fractions.texts.count) return;
-    if (type->kind == RULEC_NUMBER && exact_is_handle(*(const rulec_number *)value)) {
-        rulec_fault_working(fault_of(machine), NULL, RULEC_OUT_OF_RANGE, "a number here must fit 64 bits, unlike #",
-                            *(const rulec_number *)value, rulec_whole(0), "");
-        machine_fail(machine, *span);
-    }
-    for (int i = 0; type->kind == RULEC_RECORD && i < type->count; i++) {
-        example_forbid_handles(machine, span, type->fields[i].type, rulec_at(value, type->fields[i].offset));
-    }
-    bool has_items = type_is_list(type) || type->kind == RULEC_PER || type->kind == RULEC_OPTIONAL;
-    for (int i = 0; has_items && i < rulec_count(type, value); i++) {
-        example_forbid_handles(machine, span, type->item, rulec_item(type, value, i));
-    }
+    const rulec_number *handle = machine->example->fractions.texts.count ? exact_find_handle(type, value) : NULL;
+    if (!handle) return;
+    rulec_fault_working(fault_of(machine), NULL, RULEC_OUT_OF_RANGE, "a number here must fit 64 bits, unlike #",
+                        *handle, *handle, "");
+    machine_fail(machine, *span);
 }
 
 /* ---- Coverage ---- */
