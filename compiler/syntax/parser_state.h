@@ -75,6 +75,8 @@ static inline bool is_closer(TokenKind kind) {
     return kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_BRACE;
 }
 
+static inline TokenKind closer_of(TokenKind opener) { return opener + 1; }
+
 static inline bool ends_statement(TokenKind kind) {
     return is_line_end(kind) || kind == TOKEN_SEMICOLON || kind == TOKEN_CLOSE_BRACE;
 }

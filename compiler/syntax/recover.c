@@ -47,7 +47,7 @@ static void report_unclosed(Parser *parser, int end) {
     Diag *diag =
         parser_error(parser, token_span(parser, opener), "this `%s`%s is never closed", grammar_spelling(kind), where);
 
-    const char *closer = grammar_spelling(kind + 1);
+    const char *closer = grammar_spelling(closer_of(kind));
     int last = end - 1 - (token_kind(parser, end - 1) == TOKEN_NEWLINE);
     if (token_kind(parser, last) == TOKEN_ROW && strchr(token_text(parser, last), '}')) {
         diag_hint(diag, "a row of a table runs to the end of its line, so put the `}` on a line of its own");
@@ -63,7 +63,7 @@ static void report_unclosed(Parser *parser, int end) {
 static bool ran_into_next_line(const Parser *parser) {
     int opener = parser->open[parser->open_count - 1];
     TokenKind kind = token_kind(parser, opener);
-    if (kind == TOKEN_OPEN_BRACE || !parser->expected[kind + 1]) return false;
+    if (kind == TOKEN_OPEN_BRACE || !parser->expected[closer_of(kind)]) return false;
     TokenKind found = token_kind(parser, parser->at);
     if (found == TOKEN_CLOSE_BRACE || found == TOKEN_OPEN_BRACE) return true;
     return token_kind(parser, parser->at - 1) == TOKEN_NEWLINE && found != TOKEN_ROW && !is_closer(found) &&
@@ -157,7 +157,7 @@ static int explain(Parser *parser) {
         int opener = parser->open[parser->open_count - 1];
         Diag *diag = parser_error(parser, token_span(parser, opener), "this `%s` is never closed",
                                   grammar_spelling(token_kind(parser, opener)));
-        diag_hint(diag, "add the missing `%s`", grammar_spelling(token_kind(parser, opener) + 1));
+        diag_hint(diag, "add the missing `%s`", grammar_spelling(closer_of(token_kind(parser, opener))));
     } else if (!report_misspelt_declaration(parser)) {
         /* Words that declare nothing may be the rest of the declaration before, which a slip cut short. */
         bool stray = !parser->decl && (!is_name(token_kind(parser, line)) || token_column(parser, line) > 0) &&

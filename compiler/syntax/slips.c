@@ -368,6 +368,9 @@ static const char *slip_in_line(Scene *scene) {
 
 /* ---- Declarations ---- */
 
+_Static_assert(TOKEN_EXAMPLE - TOKEN_RULESET == DECL_EXAMPLE,
+               "the words of declarations are in the order of their kinds");
+
 static const char *const shapes[] = {
     [DECL_RULESET] = "`ruleset border_war`, or `ruleset frost extends \"border_war.rules\"`",
     [DECL_USE] = "`use \"weather.rules\"`",
@@ -433,7 +436,7 @@ static const char *slip_in_declaration(Scene *scene) {
                    : "an enum, unit, table, grid or modifier can be extended; `override` replaces the rest";
     }
     if (is_declaration_word(scene->before) && scene->before <= TOKEN_EXAMPLE) {
-        return SAY("it is written like %s", shapes[DECL_RULESET + (scene->before - TOKEN_RULESET)]);
+        return SAY("it is written like %s", shapes[scene->before - TOKEN_RULESET]);
     }
     if (is_reserved(scene->found) || token_column(parser, parser->at) > 0) {
         return "steps belong inside a resolver or example; is there a `}` too many above?";
@@ -449,10 +452,10 @@ static const char *last_resort(Scene *scene) {
     if (scene->after_value && !is_closer(scene->found)) {
         return scene->expects[TOKEN_COMMA] ? "is a comma or an operator missing?" : "is an operator missing?";
     }
-    if (is_closer(scene->found) && scene->bracket != TOKEN_END && scene->found != scene->bracket + 1) {
+    if (is_closer(scene->found) && scene->bracket != TOKEN_END && scene->found != closer_of(scene->bracket)) {
         return SAY("the `%s` before it is still open", grammar_spelling(scene->bracket));
     }
-    if (scene->wants_value) return "a value is a number, a name, dice such as `2d6`, or a sum of them";
+    if (scene->wants_value) return "put a number, a name or dice such as `2d6` here";
     return "each statement, field or line stands on a line of its own, or ends with `;`";
 }
 
