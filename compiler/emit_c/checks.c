@@ -75,8 +75,11 @@ void write_try(Body *body, const Stmt *stmt) {
 void write_report(Body *body, const Stmt *stmt) {
     Emitter *emitter = body->emitter;
     const IrExpr *failed = stmt->failed;
-    const char *at = place_of(body, failed->span), *value = c_value(body, stmt->operands.items[0]);
-    if (failed->kind == IR_ITEM) {
+    const char *at = place_of(body, stmt->span), *value = c_value(body, stmt->operands.items[0]);
+    if (!failed) {
+        write_line(body->out, "rulec_fault_list_full(%s, %s, %s, %s, %d);", fault_of(body), at,
+                   c_text(emitter, stmt->origin->text), value, stmt->origin->place->type->count);
+    } else if (failed->kind == IR_ITEM) {
         write_line(body->out, "rulec_fault_index(%s, %s, %s, %s);", fault_of(body), at, value,
                    c_value(body, stmt->operands.items[1]));
     } else {

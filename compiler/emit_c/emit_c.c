@@ -29,14 +29,9 @@ static Emitter emitter_new(Workspace *workspace, const IrProgram *program) {
 }
 
 static void write_variant(Emitter *emitter, Writer *out, Variant variant, unsigned skipped_passes) {
-    int count = emitter->program->functions.count;
-    const Function *functions = optimise(emitter->workspace, emitter->program, variant, skipped_passes);
-    CFunction *c = emitter->functions[variant] = NEW_ARRAY(emitter->arena, CFunction, count);
-    for (int i = 0; i < count; i++) {
-        c[i].function = &functions[i];
-        c[i].name = claim_private(emitter, variant == VARIANT_FAST ? "fast" : "plain", functions[i].source->name);
-    }
-    for (int i = 0; i < count; i++) write_function(emitter, out, variant, i);
+    const Function *functions = emitter->variants[variant] =
+        optimise(emitter->workspace, emitter->program, variant, skipped_passes);
+    for (int i = 0; i < emitter->program->functions.count; i++) write_function(emitter, out, variant, &functions[i]);
 }
 
 /* ---- Files ---- */
@@ -110,9 +105,11 @@ static Writer source_file(Emitter *emitter, const Writer *fast, const Writer *en
              "rules.\n",
              prefix, prefix));
     write_directive(&out, "#include \"%s.h\"\n#include \"runtime/core/fast.h\"\n", prefix);
-    write_comment(&out, "GCC guesses at these, without the proofs that rulec has.");
+    write_comment(&out,
+                  "GCC guesses at the first three without the proofs that rulec has, and is slow to check the last.");
     write_directive(&out, "#if defined(__GNUC__) && !defined(__clang__)");
-    static const char *const guesses[] = {"array-bounds", "maybe-uninitialized", "stringop-overflow"};
+    static const char *const guesses[] = {"array-bounds", "maybe-uninitialized", "stringop-overflow",
+                                          "misleading-indentation"};
     for (int i = 0; i < COUNT_OF(guesses); i++)
         write_directive(&out, "#pragma GCC diagnostic ignored \"-W%s\"", guesses[i]);
     write_directive(&out, "#endif\n\n#include \"%s_data.inc\"\n#include \"%s_plain.inc\"", prefix, prefix);

@@ -42,13 +42,13 @@ typedef struct {
     const char *prefix, *capitals; /* `risk` and `RISK` */
     VECTOR(const char *) symbols;
 
-    CFunction *functions[2]; /* By variant, and then as in the program. */
+    const Function *variants[2]; /* Each an array, in the program's order. */
     VECTOR(CEntry) entries;
     VECTOR(const Type *) public_types; /* Enums and records. */
     const char **constant_names;       /* As in the program. */
 
     /* What has been written, to its name. */
-    Map c_types, descriptions_by_type, objects, helpers_by_name, places_by_span, scalar_constants;
+    Map c_types, c_functions, descriptions_by_type, objects, helpers_by_name, places_by_span, scalar_constants;
     VECTOR(const Type *) undescribed;
     int place_count;
     bool is_in_header; /* Types that are asked for are public. */
@@ -123,7 +123,9 @@ void write_header(Emitter *emitter, Writer *out);
 const char *entry_signature(Emitter *emitter, const CEntry *entry, Map *scope, const char **names);
 /* "resolver battle, at risk.rules:12", after the designer's comment. */
 const char *function_comment(Emitter *emitter, const IrFunction *function);
-void write_function(Emitter *emitter, Writer *out, Variant variant, int index);
+/* Writes the function, after which `c_function` knows it. */
+void write_function(Emitter *emitter, Writer *out, Variant variant, const Function *function);
+const CFunction *c_function(const Emitter *emitter, const Function *function);
 /* Writes the public functions to `out`, and their way into plain code to `plain`. */
 void write_entries(Emitter *emitter, Writer *out, Writer *plain);
 

@@ -106,7 +106,7 @@ static const char *fast_call(Wrapper *wrapper, const CFunction *fast, const char
 static void write_fast_way(Wrapper *wrapper) {
     Emitter *emitter = wrapper->emitter;
     Writer *out = wrapper->out;
-    const CFunction *fast = &emitter->functions[VARIANT_FAST][wrapper->entry->source->index];
+    const CFunction *fast = c_function(emitter, &emitter->variants[VARIANT_FAST][wrapper->entry->source->index]);
     open_fast_way(wrapper, fast);
     const char *run = fast->takes_run ? own_local(wrapper, "run") : NULL;
     if (run) write_line(out, "rulec_run %s = rulec_run_start(context, %d);", run, (int)fast->function->flat_steps);
@@ -154,7 +154,7 @@ static void open_frame_function(const Wrapper *wrapper, Writer *out, const char 
 static const char *write_play(const Wrapper *wrapper, Writer *out) {
     Emitter *emitter = wrapper->emitter;
     const IrFunction *source = wrapper->entry->source;
-    const CFunction *plain = &emitter->functions[VARIANT_PLAIN][source->index];
+    const CFunction *plain = c_function(emitter, &emitter->variants[VARIANT_PLAIN][source->index]);
     const char *name = claim_private(emitter, "play", source->name);
     open_frame_function(wrapper, out, TEXT(emitter, "bool %s(rulec_context *context, void *data)", name));
     Buffer arguments = {.arena = emitter->arena};

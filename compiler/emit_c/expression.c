@@ -332,7 +332,7 @@ static Code emit_on_board(Body *body, const Expr *expr) {
 }
 
 const char *c_call(Body *body, const Function *callee, Expr *const *arguments, const char *result) {
-    const CFunction *c = &body->emitter->functions[body->variant][callee->source->index];
+    const CFunction *c = c_function(body->emitter, callee);
     Buffer text = {.arena = body->emitter->arena};
     if (c->takes_context) buffer_printf(&text, ", %s", context_of(body));
     if (c->takes_run) buffer_printf(&text, ", %s", run_of(body));

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* In nodes: the most that is always inlined, so that the generator stays in registers; and the most to optimise. */
-enum { HEAVIEST_INLINED = 500, HEAVIEST_OPTIMISED = 15000, LARGEST_ZEROED = 64 };
+enum { HEAVIEST_INLINED = 500, HEAVIEST_FAST = 25000, HEAVIEST_PLAIN = 8000, LARGEST_ZEROED = 64 };
 
 /* ---- Variables ---- */
 
@@ -82,7 +82,8 @@ static void declare(Body *body, const Variable *variable, const Stmt *stmt) {
                                                           : "";
         write_line(body->out, "%s %s%s;", c_type(body->emitter, type), local->name, zero);
     }
-    if (variable->reads == variable->own_reads) write_line(body->out, "(void)%s;", local->name);
+    bool is_never_filled = local->items && variable->range.high == 0;
+    if (variable->reads == variable->own_reads || is_never_filled) write_line(body->out, "(void)%s;", local->name);
 }
 
 void write_declarations(Body *body, const Stmt *stmt) {
@@ -160,13 +161,15 @@ static const char *signature(Body *body) {
                 body->c->name, parameters.length > 0 ? buffer_text(&parameters) + strlen(", ") : "void");
 }
 
-static const char *storage_class(Body *body, int64_t own_weight) {
+/* `whole` is the function itself, or the one that it is a piece of. */
+static const char *storage_class(Body *body, const Function *whole) {
     CFunction *c = body->c;
-    bool is_light = body->variant == VARIANT_FAST && c->weight <= HEAVIEST_INLINED;
-    if (is_light) return c->takes_run ? "RULEC_ALWAYS_INLINE" : "RULEC_INLINE";
+    bool is_fast = body->variant == VARIANT_FAST, is_piece = whole != body->function;
+    if (is_fast && !is_piece && c->weight <= HEAVIEST_INLINED)
+        return c->takes_run ? "RULEC_ALWAYS_INLINE" : "RULEC_INLINE";
     c->weight = 0;
-    if (own_weight > HEAVIEST_OPTIMISED) return "RULEC_HUGE";
-    return body->variant == VARIANT_FAST ? "RULEC_FUNCTION" : "RULEC_PLAIN";
+    if (whole->weight > (is_fast ? HEAVIEST_FAST : HEAVIEST_PLAIN)) return "RULEC_HUGE";
+    return is_piece ? "RULEC_OUTLINE" : is_fast ? "RULEC_FUNCTION" : "RULEC_PLAIN";
 }
 
 static void write_ending(Body *body) {
@@ -181,15 +184,22 @@ static void write_ending(Body *body) {
     }
 }
 
-void write_function(Emitter *emitter, Writer *out, Variant variant, int index) {
-    CFunction *c = &emitter->functions[variant][index];
-    const Function *function = c->function;
+const CFunction *c_function(const Emitter *emitter, const Function *function) {
+    return map_get_bytes(&emitter->c_functions, (const void *)&function, sizeof(void *));
+}
+
+static void write_piece(Emitter *emitter, Writer *out, Variant variant, const Function *function,
+                        const Function *whole) {
+    CFunction *c = NEW(emitter->arena, CFunction);
+    const char *kind = function != whole ? "piece" : variant == VARIANT_FAST ? "fast" : "plain";
+    *c = (CFunction){function, claim_private(emitter, kind, function->source->name),
+                     .weight = block_size(function->body)};
+    map_put_bytes(emitter->arena, &emitter->c_functions, (const void *)&function, sizeof(void *), c);
     Writer statements = writer_new(emitter);
     statements.depth = 1;
     Body body = {.emitter = emitter, .out = &statements, .function = function, .c = c, .variant = variant};
     body.locals = NEW_ARRAY(emitter->arena, Local, function->variables.count);
     body.declared_by = NEW_ARRAY(emitter->arena, Variables, function->statements.count);
-    int64_t own_weight = c->weight = block_size(function->body);
 
     name_variables(&body);
     plan_declarations(&body);
@@ -201,7 +211,12 @@ void write_function(Emitter *emitter, Writer *out, Variant variant, int index) {
     write_gap(out);
     write_comment(out, function_comment(emitter, function->source));
     const char *head = signature(&body);
-    write_open(out, "%s %s", storage_class(&body, own_weight), head);
+    write_open(out, "%s %s", storage_class(&body, whole), head);
     write_all(out, &statements);
     write_close(out, "}");
+}
+
+void write_function(Emitter *emitter, Writer *out, Variant variant, const Function *function) {
+    FOR_EACH(piece, function->pieces) write_piece(emitter, out, variant, *piece, function);
+    write_piece(emitter, out, variant, function, function);
 }

@@ -115,7 +115,7 @@ static void declare_entry(Emitter *emitter, Writer *out, const CEntry *entry) {
     buffer_add(&comment, function_comment(emitter, function));
     if (function->rolls) buffer_add(&comment, " It rolls dice.");
     if (function->chooses) buffer_add(&comment, " It offers choices.");
-    if (emitter->functions[VARIANT_PLAIN][function->index].function->uses_scratch)
+    if (emitter->variants[VARIANT_PLAIN][function->index].uses_scratch)
         buffer_add(&comment, " It needs scratch memory.");
     for (int i = 0; i < function->frame->count; i++) {
         const Field *field = &function->frame->fields[i];

@@ -14,25 +14,32 @@ static void write_clear(Body *body, const Expr *list) {
     write_line(body->out, "%sINT32_MIN;", buffer_text(&items));
 }
 
-static void write_append(Body *body, const Stmt *stmt) {
+/* Of items that own others, which must be copied in their turn. */
+static void write_deep_append(Body *body, const Stmt *stmt) {
     const Expr *list = stmt->place, *added = stmt->operands.items[0];
     bool is_one = stmt->kind == IR_PUSH;
-    const char *at = place_of(body, stmt->span), *name = c_text(body->emitter, is_one ? NULL : stmt->origin->text);
-    const char *type = c_description(body->emitter, list->type), *address = c_address(body, list);
-    const char *items = is_one ? c_address(body, added) : c_items(body, added);
-    write_attempt(body, "rulec_append(%s, %s, %s, %s, %s, %s, %s)", context_of(body), at, name, type, address, items,
+    const char *at = place_of(body, stmt->span), *type = c_description(body->emitter, list->type);
+    const char *address = c_address(body, list), *items = is_one ? c_address(body, added) : c_items(body, added);
+    write_attempt(body, "rulec_append(%s, %s, NULL, %s, %s, %s, %s)", context_of(body), at, type, address, items,
                   is_one ? "1" : c_count(body, added));
 }
 
-static void write_push(Body *body, const Stmt *stmt) {
-    const Expr *list = stmt->place;
-    const char *items = c_items(body, list), *count = c_count(body, list);
+static void write_append(Body *body, const Stmt *stmt) {
+    const Expr *list = stmt->place, *added = stmt->operands.items[0];
+    const char *items = c_items(body, list), *count = c_count(body, list),
+               *item = c_type(body->emitter, list->type->item);
+    const char *more = stmt->kind == IR_PUSH ? "1" : c_count(body, added);
     if (stmt_can_fail(stmt, body->variant)) {
         const char *at = place_of(body, stmt->span), *address = c_address(body, list);
-        write_attempt(body, "rulec_reserve(%s, %s, %s, (int64_t)%s + 1, sizeof(%s))", context_of(body), at, address,
-                      count, c_type(body->emitter, list->type->item));
+        write_attempt(body, "rulec_reserve(%s, %s, %s, (int64_t)%s + %s, sizeof(%s))", context_of(body), at, address,
+                      count, more, item);
     }
-    write_line(body->out, "%s[%s++] = %s;", items, count, c_value(body, stmt->operands.items[0]));
+    if (stmt->kind == IR_PUSH) {
+        write_line(body->out, "%s[%s++] = %s;", items, count, c_value(body, added));
+    } else {
+        write_line(body->out, "%s = rulec_add_items(%s, %s, %s, %s, sizeof(%s));", count, items, count,
+                   c_items(body, added), more, item);
+    }
 }
 
 /* Batcher's merge exchange, which takes the fewest comparisons possible for up to eight items. */
@@ -76,8 +83,8 @@ void write_list_statement(Body *body, const Stmt *stmt) {
         write_sort(body, list, stmt->operands.items[0]);
     } else if (stmt->kind == CODE_SORT_DOWN) {
         write_sort_down(body, list);
-    } else if (stmt->kind == IR_PUSH && !type_owns_items(list->type->item)) {
-        write_push(body, stmt);
+    } else if (type_owns_items(list->type->item)) {
+        write_deep_append(body, stmt);
     } else {
         write_append(body, stmt);
     }

@@ -86,10 +86,11 @@ struct Expr {
 };
 
 /* Statements have these kinds and those of the IR, but for IR_WHILE, IR_POOL and those of examples. An IR_FOR counts
- * no steps of itself. In fast code an IR_DIE cannot fault, and an IR_FAULT has no message. */
+ * no steps of itself, and an IR_APPEND to a bounded list is known to fit. In fast code an IR_DIE cannot fault, and an
+ * IR_FAULT has no message. */
 enum {
     CODE_TRY = 100, /* ! place = `a`, whose topmost operation may fault. The place is a variable or a field of one. */
-    CODE_REPORT,    /* ! Stops with the fault of the IR's `failed`, given the operands. Only in plain code. */
+    CODE_REPORT,    /* ! Stops with the fault of `failed`, or else of the append `origin`. Only in plain code. */
     CODE_LOOP,      /* Runs `body` until it breaks. */
     CODE_STEP,      /* ! Counts `a` steps, which is not negative. */
     CODE_SORT_DOWN, /* Sorts the list `place`, highest first. */
@@ -126,8 +127,9 @@ struct Function {
     Block body;
     VECTOR(Stmt *) statements; /* From `find_usage`: all of them, by number. */
     int slot_count;
+    VECTOR(Function *) pieces; /* What was cut out of it, if it was very long. */
     Range result;
-    int64_t weight;              /* Its nodes, with those of all that it calls. */
+    int64_t weight;              /* Its nodes: at first with all that it calls, and in the end with its pieces. */
     int64_t flat_steps;          /* The most steps that it takes without counting them, which its caller must count. */
     bool can_fail, uses_scratch; /* Itself, or through what it calls. */
 };

@@ -17,7 +17,6 @@ bool stmt_can_fail(const Stmt *stmt, Variant variant) {
     case IR_CALL: return stmt->callee->can_fail;
     case IR_DIE: return variant == VARIANT_PLAIN;
     case IR_ROLL: return variant == VARIANT_PLAIN || !roll_is_safe(stmt->operands.items[0], &total);
-    case IR_APPEND:
     case IR_CHOOSE:
     case IR_FAULT:
     case IR_NEIGHBOURS:

@@ -24,17 +24,15 @@ static int stmt_mentions(const Stmt *stmt, const Variable *variable) {
 /* ---- What nothing reads ---- */
 
 static bool only_writes(const Stmt *stmt) {
-    if (stmt->kind == IR_APPEND) return stmt->place->type->kind == RULEC_LIST;
-    return stmt->kind == IR_ASSIGN || stmt->kind == IR_CLEAR || stmt->kind == IR_PUSH || stmt->kind == IR_SORT ||
-           stmt->kind == CODE_SORT_DOWN;
+    return stmt->kind == IR_ASSIGN || stmt->kind == IR_APPEND || stmt->kind == IR_CLEAR || stmt->kind == IR_PUSH ||
+           stmt->kind == IR_SORT || stmt->kind == CODE_SORT_DOWN;
 }
 
 /* A write that must stay may rely on the others, unless it sets the whole variable. */
 static bool is_dead(const Variable *variable) {
     if (variable->is_parameter || variable->reads > variable->own_reads) return false;
     FOR_EACH(write, variable->writes) {
-        bool sets_whole = write->place->kind == IR_VARIABLE && write->stmt->kind != IR_APPEND;
-        if (!only_writes(write->stmt) && !sets_whole) return false;
+        if (!only_writes(write->stmt) && write->place->kind != IR_VARIABLE) return false;
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* import.c: copies a function of the IR into the optimiser's form, and writes out each check that it implies. */
 #include "compiler/optimise/passes.h"
 #include "runtime/core/fault.h"
+#include "runtime/core/value.h"
 
 static Expr *import_expr(Optimiser *optimiser, Block *out, const IrExpr *source);
 static void import_block(Optimiser *optimiser, Block *out, IrBlock source);
@@ -247,6 +248,21 @@ static bool import_as_dice(Optimiser *optimiser, Block *out, const IrStmt *sourc
     return true;
 }
 
+static void check_room(Optimiser *optimiser, Block *out, const IrStmt *append, const Expr *list, Expr *added) {
+    Arena *arena = optimiser->arena;
+    if (list->type->kind != RULEC_BOUNDED) return;
+    Expr *size = code_expr(arena, IR_SIZE, &type_int, copy_expr(arena, list), NULL, NULL);
+    Expr *room =
+        code_expr(arena, IR_SUBTRACT, &type_int, code_int(arena, list->type->count), copy_expr(arena, added), NULL);
+    Stmt *check =
+        code_add(arena, out, IR_IF, append->span, NULL, code_expr(arena, IR_GREATER, &type_bool, size, room, NULL));
+    bool is_fast = optimiser->variant == VARIANT_FAST;
+    Stmt *fault = code_add(arena, &check->body, is_fast ? IR_FAULT : CODE_REPORT, append->span, NULL, NULL);
+    if (is_fast) return;
+    PUSH(arena, fault->operands, code_expr(arena, IR_ADD, &type_wide, copy_expr(arena, size), added, NULL));
+    fault->origin = append;
+}
+
 static void import_directly(Optimiser *optimiser, Block *out, const IrStmt *source) {
     Arena *arena = optimiser->arena;
     Expr *place = source->place ? import_expr(optimiser, out, source->place) : NULL;
@@ -255,6 +271,14 @@ static void import_directly(Optimiser *optimiser, Block *out, const IrStmt *sour
     FOR_EACH(operand, source->operands) PUSH(arena, operands, import_expr(optimiser, out, *operand));
     if (source->kind == IR_DIE && optimiser->variant == VARIANT_FAST)
         check_sides(optimiser, out, source->span, &operands.items[0]);
+
+    if (place && source->kind == IR_APPEND) {
+        operands.items[0] = root_of(operands.items[0])
+                                ? operands.items[0]
+                                : settled(optimiser, out, "added", source->span, operands.items[0]);
+        check_room(optimiser, out, source, place,
+                   code_expr(arena, IR_SIZE, &type_int, copy_expr(arena, operands.items[0]), NULL, NULL));
+    }
 
     Stmt *stmt = code_add(arena, out, (int)source->kind, source->span, place, NULL);
     stmt->operands = operands;
@@ -282,11 +306,30 @@ static void import_default(Optimiser *optimiser, Block *out, const IrStmt *sourc
     out->items[out->count - 1]->operands.count = 2;
 }
 
+/* A list that is written out is added an item at a time, once it is known that they all fit. */
+static bool import_as_pushes(Optimiser *optimiser, Block *out, const IrStmt *source) {
+    const IrExpr *added = source->operands.items[0];
+    if (added->kind != IR_MAKE || source->place->kind == IR_ITEM || type_owns_items(added->type->item)) return false;
+    Arena *arena = optimiser->arena;
+    Expr *list = import_expr(optimiser, out, source->place), *items = import_expr(optimiser, out, added);
+    check_room(optimiser, out, source, list, code_int(arena, items->count));
+    for (int i = 0; i < items->count; i++)
+        code_add(arena, out, IR_PUSH, source->span, copy_expr(arena, list), items->operands[i]);
+    return true;
+}
+
+static bool is_empty_list(const IrExpr *value) {
+    return value->kind == IR_CONSTANT && type_is_list(value->type) && rulec_count(value->type, value->value) == 0;
+}
+
 static void import_stmt(Optimiser *optimiser, Block *out, const IrStmt *source) {
     bool is_fast = optimiser->variant == VARIANT_FAST;
     if (source->kind == IR_MARK || (source->kind == IR_TRACE && is_fast)) return;
     if (source->kind == IR_ROLL && import_as_dice(optimiser, out, source)) return;
-    if (source->kind == IR_WHILE) {
+    if (source->kind == IR_APPEND && import_as_pushes(optimiser, out, source)) return;
+    if (source->kind == IR_ASSIGN && is_empty_list(source->operands.items[0])) {
+        code_add(optimiser->arena, out, IR_CLEAR, source->span, import_expr(optimiser, out, source->place), NULL);
+    } else if (source->kind == IR_WHILE) {
         import_while(optimiser, out, source);
     } else if (source->kind == IR_POOL) {
         import_pool(optimiser, out, source);

@@ -60,7 +60,7 @@ static void finish_fast(Optimiser *optimiser) {
     run(optimiser, fold_calls);
     tidy(optimiser);
     /* Each conversion may leave a statement that the next can take. */
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 3; round++) {
         improve(optimiser, 0, convert_branches);
         tidy(optimiser);
         tidy(optimiser);
@@ -72,6 +72,18 @@ static void finish_fast(Optimiser *optimiser) {
     improve(optimiser, PASS_LISTS, place_lists);
     improve(optimiser, PASS_SEARCHES, choose_search_methods);
     run(optimiser, fold_dice);
+}
+
+static void conclude(Optimiser *optimiser) {
+    Function *function = optimiser->function;
+    run(optimiser, find_ranges);
+    run(optimiser, split_function);
+    FOR_EACH(piece, function->pieces) {
+        optimiser->function = *piece;
+        run(optimiser, find_effects);
+    }
+    optimiser->function = function;
+    run(optimiser, find_effects);
 }
 
 Function *optimise(Workspace *workspace, const IrProgram *program, Variant variant, unsigned skipped_passes) {
@@ -86,8 +98,7 @@ Function *optimise(Workspace *workspace, const IrProgram *program, Variant varia
     for (int i = 0; i < count; i++) {
         optimiser.function = &functions[i];
         (variant == VARIANT_FAST ? finish_fast : finish_plain)(&optimiser);
-        run(&optimiser, find_ranges);
-        run(&optimiser, find_effects);
+        conclude(&optimiser);
     }
     return functions;
 }

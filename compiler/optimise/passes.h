@@ -72,6 +72,7 @@ void fold_temporaries(Optimiser *optimiser);
 void drop_repeated_checks(Optimiser *optimiser);
 void fold_calls(Optimiser *optimiser);
 void fold_dice(Optimiser *optimiser);
+void split_function(Optimiser *optimiser);
 void find_effects(Optimiser *optimiser);
 void inline_calls(Optimiser *optimiser);
 void simplify(Optimiser *optimiser);

@@ -80,6 +80,22 @@ static Expr *value_when(Arena *arena, Expr *condition, const Stmt *assignment, b
     return value;
 }
 
+/* `holds = a; if (holds) holds = b` is `holds = a && b`, and with `!holds` it is `a || b`. */
+static bool convert_to_logic(Arena *arena, const Block *out, const Stmt *branch) {
+    const Stmt *earlier = out->count > 0 ? sole_assignment((Block){out->items + out->count - 1, 1, 0}) : NULL;
+    const Stmt *later = branch->otherwise.count == 0 ? sole_assignment(branch->body) : NULL;
+    if (!earlier || !later || earlier->place->kind != IR_VARIABLE || !same_expr(earlier->place, later->place))
+        return false;
+    const Expr *condition = branch->operands.items[0];
+    bool is_or = condition->kind == IR_NOT;
+    Expr **a = &earlier->operands.items[0], *b = later->operands.items[0];
+    const Variable *holds = earlier->place->variable;
+    if (!is_read_of(is_or ? condition->operands[0] : condition, holds) || count_reads(b, holds) > 0) return false;
+    if (expr_size(*a) + expr_size(b) > LARGEST_SELECT) return false;
+    *a = code_expr(arena, is_or ? IR_OR : IR_AND, &type_bool, *a, b, NULL);
+    return true;
+}
+
 static bool convert_to_select(Optimiser *optimiser, Block *out, const Stmt *branch) {
     Arena *arena = optimiser->arena;
     Stmt *first = sole_assignment(branch->body), *second = sole_assignment(branch->otherwise);
@@ -211,6 +227,7 @@ static Block convert_block(Optimiser *optimiser, Block block) {
         int otherwise_start = stmt->otherwise.count > 0 ? stmt->otherwise.items[0]->start : stmt->end + 1;
         stmt->body = convert_block(optimiser, stmt->body);
         stmt->otherwise = convert_block(optimiser, stmt->otherwise);
+        if (stmt->kind == IR_IF && convert_to_logic(optimiser->arena, &out, stmt)) continue;
         if (stmt->kind == IR_IF &&
             (convert_to_select(optimiser, &out, stmt) || convert_to_stores(optimiser, &out, stmt, otherwise_start)))
             continue;

@@ -47,6 +47,12 @@
 /* The items of a list(T). */
 #define RULEC_ITEMS(T, list) ((T *)(list).items)
 
+/* Adds to an array that has room, and gives its new count. */
+RULEC_INLINE int32_t rulec_add_items(void *items, int32_t count, const void *more, int32_t more_count, size_t size) {
+    if (more_count > 0) rulec_move_bytes(rulec_nth(items, size, count), more, (size_t)more_count * size);
+    return count + more_count;
+}
+
 /* The address of a copy of a struct that has none, such as one that a function returns. */
 #define RULEC_HOLD(T, ...) ((T[1]){__VA_ARGS__})
 
