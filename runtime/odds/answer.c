@@ -155,9 +155,9 @@ rulec_status rulec_odds(const rulec_odds_program *program, const rulec_question 
 
 const char *rulec_shortcut_name(rulec_shortcut shortcut) {
     static const char *const names[RULEC_SHORTCUT_COUNT] = {
-        "range",  "tally",      "scaled",   "unrolled",   "masked",      "sliced roll", "bands",
-        "folded", "joint",      "derived",  "dense",      "hashed",      "remembered",  "convolved",
-        "kept",   "ranked",     "waves",    "late start", "loop by key", "replayed",    "offset",
-        "chain",  "eliminated", "iterated", "cut"};
+        "range",     "tally",  "scaled",     "unrolled", "masked",     "filtered",    "sliced roll",
+        "bands",     "folded", "joint",      "derived",  "dense",      "hashed",      "remembered",
+        "convolved", "kept",   "ranked",     "waves",    "late start", "loop by key", "replayed",
+        "offset",    "chain",  "eliminated", "iterated", "ceiling",    "cut"};
     return names[shortcut];
 }

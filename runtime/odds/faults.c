@@ -96,13 +96,14 @@ static int32_t count_values(const States *states, int32_t column) {
     return count;
 }
 
-/* Its own, or that of something that it is made from. */
+/* Its own, or that of the operand that varies most. */
 static const rulec_trail *name_of(const Node *node, int depth) {
-    const rulec_trail *name = node->op == OP_CONSTANT ? NULL : node->name;
-    for (int32_t i = node->count - 1; i >= 0 && !name && depth > 0 && op_is_plain(node->op); i--) {
-        name = name_of(node->operands[i], depth - 1);
-    }
-    return name;
+    if (node->op == OP_CONSTANT) return NULL;
+    if (node->name || depth == 0 || !op_is_plain(node->op)) return node->name;
+    const Node *widest = node->operands[0];
+    for (int32_t i = 1; i < node->count; i++)
+        widest = node->operands[i]->choices > widest->choices ? node->operands[i] : widest;
+    return widest->is_bool && !node->is_bool ? NULL : name_of(widest, depth - 1);
 }
 
 /* Writes the column's name, unless the message has it already. */

@@ -48,6 +48,7 @@ typedef enum {
     OP_LIST,      /* The first `a` items, of those that the other operands make up. */
     OP_REPLACE,   /* The list `a`, with the other operands as its item `b`. */
     OP_JOIN,
+    OP_EXTEND,   /* The list `a` and more items, each of which follows an operand that says whether it is added. */
     OP_SORT,     /* The list `a` by the keys `b`, which are numbers if `detail`. */
     OP_CONTAINS, /* Whether the other operands are an item of the list `a`. */
 
@@ -56,8 +57,10 @@ typedef enum {
     OP_EXIT,  /* If `a`, the state leaves its loop, and the other operands are the loop's results. */
 
     /* Spreads, which turn a state into one for each outcome. The operands after those named are the body's inputs. */
-    OP_DIE,    /* With `a` sides. With more operands, it matters only how the face compares with each of them. */
-    OP_DICE,   /* The sum of `a` dice of `b` sides, of which `c` are dropped; the fourth is whether they explode. */
+    OP_DIE, /* With `a` sides. With more operands, it matters only how the face compares with each of them. */
+    /* The sum of `a` dice of `b` sides, of which `c` are dropped; the fourth is whether they explode. Totals from
+     * `extra` up, unless that is 0, need not be told apart. */
+    OP_DICE,
     OP_LAW,    /* One outcome: the place among the solver's laws of the distribution that the body gives. */
     OP_RANK,   /* Item `detail` of a pool. See pool.c. */
     OP_HEXES,  /* If `a`, the list of hexes that the CodeStatement `code` makes of the other operands. */
@@ -82,7 +85,8 @@ struct Node {
     const void *code;        /* The CodeExpr or CodeStatement that it stands for, where that matters. */
     Graph *graph;            /* NULL for a constant, which all graphs share. */
     Graph *body;             /* Of a spread. */
-    const rulec_trail *name; /* Of a variable that has held it. */
+    const rulec_trail *name; /* Of a variable that has held it, in the outermost function that has one. */
+    int32_t name_depth;
 
     /* Of an input. One with no source is given by the spread itself. One with a `next` changes from lap to lap. */
     Node *source, *next;

@@ -1,7 +1,7 @@
 /* lists.c: operations on lists and pers, item by item where they are open, and otherwise on their packed words. */
 #include "runtime/odds/value.h"
 
-enum { MOST_SCANNED_ITEMS = 4096 };
+enum { MOST_SCANNED_ITEMS = 4096, MOST_EXTENSION = 400 };
 
 static bool is_fixed(const Value *list) { return list->parts && scalar_is_constant(list->scalar); }
 
@@ -122,6 +122,53 @@ const Value *list_replaced(Builder *builder, const rulec_type *type, const Value
 
 /* ---- Whole lists ---- */
 
+static Node *extended(Builder *builder, const rulec_type *item, Nodes operands) {
+    Node *node = list_op(builder, OP_EXTEND, item, 0, operands);
+    if (node->op == OP_EXTEND) node->stage = builder->spreads;
+    return node;
+}
+
+/* Items that are added one by one make a single operation, so that the lists on the way are never stored. That stops
+ * at a roll, where states must be able to merge on the list so far. */
+static bool can_extend_again(const Builder *builder, const Node *list) {
+    if (list->op != OP_EXTEND || list->stage != builder->spreads || list->count > MOST_EXTENSION) return false;
+    return list->operands[list->count - 1]->op != OP_RESULT;
+}
+
+static Node *with_item(Builder *builder, const rulec_type *item, Node *list, const Value *value) {
+    Nodes operands = {0};
+    bool is_again = can_extend_again(builder, list);
+    for (int32_t i = 0; i < (is_again ? list->count : 1); i++) {
+        ADD_TO(builder->solver, operands, is_again ? list->operands[i] : list);
+    }
+    Node *always = build_constant(builder, true);
+    ADD_TO(builder->solver, operands, always);
+    value_to_words(builder, item, value, &operands);
+    return extended(builder, item, operands);
+}
+
+/* Whether `longer` is made by adding one item to `list`. */
+static bool extends(const Node *longer, Node *list) {
+    if (longer->op != OP_EXTEND) return false;
+    int32_t shared = longer->count - 1 - longer->extra;
+    if (shared == 1) return node_origin(longer->operands[0]) == list;
+    bool is_same = list->op == OP_EXTEND && list->count == shared;
+    for (int32_t i = 0; i < shared && is_same; i++) is_same = list->operands[i] == longer->operands[i];
+    return is_same;
+}
+
+Scalar list_select(Builder *builder, const rulec_type *type, Node *condition, Scalar a, Scalar b) {
+    if (extends(b.node, a.node)) return list_select(builder, type, build_not(builder, condition), b, a);
+    if (!extends(a.node, b.node)) return scalar_select(builder, condition, a, b);
+    Nodes operands = {0};
+    for (int32_t i = 0; i < a.node->count; i++) ADD_TO(builder->solver, operands, a.node->operands[i]);
+    Node **is_added = &operands.items[a.node->count - 1 - a.node->extra];
+    *is_added = build_op(builder, OP_AND, condition, *is_added);
+    solver_note(builder->solver, RULEC_SHORTCUT_FILTERED);
+    Node *node = extended(builder, type->item, operands);
+    return scalar_stored(node, a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high);
+}
+
 const Value *list_joined(Builder *builder, const rulec_type *type, const Value *a, const Value *b) {
     a = list_opened(builder, type, a);
     b = list_opened(builder, type, b);
@@ -133,9 +180,10 @@ const Value *list_joined(Builder *builder, const rulec_type *type, const Value *
         return joined;
     }
     Scalar left = list_packed(builder, type, a), right = list_packed(builder, type, b);
+    Node *node = is_fixed(b) && b->count == 1 ? with_item(builder, type->item, left.node, b->parts[0])
+                                              : build_op(builder, OP_JOIN, left.node, right.node);
     int32_t room = type->kind == RULEC_BOUNDED ? type->count : INT32_MAX;
-    return value_leaf(builder, scalar_stored(build_op(builder, OP_JOIN, left.node, right.node),
-                                             rulec_clamp((int64_t)left.low + right.low, 0, room),
+    return value_leaf(builder, scalar_stored(node, rulec_clamp((int64_t)left.low + right.low, 0, room),
                                              rulec_clamp((int64_t)left.high + right.high, 0, room)));
 }
 

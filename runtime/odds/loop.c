@@ -15,7 +15,7 @@ enum {
     HOPELESS_PATIENCE = 5000000 /* Work for a loop with no way out, in which it may yet meet a fault. */
 };
 
-#define PATIENCE UINT64_C(1500000000) /* Work after which a loop that is getting nowhere is given up. */
+#define PATIENCE UINT64_C(300000000) /* Work after which a loop that is getting nowhere is given up. */
 #define EXACT_NEGLIGIBLE 1e-30
 
 typedef struct {
@@ -97,6 +97,16 @@ static bool is_bounded(const Graph *body) {
     return true;
 }
 
+/* Whether some value that it carries has no bound at all, rather than a far one. */
+static bool has_open_range(const Graph *body) {
+    for (int32_t i = 0; i < body->inputs.count; i++) {
+        const Node *input = body->inputs.items[i];
+        bool is_open = input->low > input->high || input->low == INT32_MIN || input->high == INT32_MAX;
+        if (input->is_unbounded && is_open) return true;
+    }
+    return false;
+}
+
 /* What is left is too little to matter, but it is let go only if the loop's states seem to have no end. */
 static bool cut_off(Waves *waves) {
     Solver *solver = waves->solver;
@@ -124,13 +134,16 @@ static bool run_unbounded(Waves *waves) {
     double mass = states_mass(solver, &waves->wave), earlier_mass = mass;
     double negligible = (mass < 1 ? mass : 1) * (solver->arithmetic->is_exact ? EXACT_NEGLIGIBLE : NEGLIGIBLE);
     uint64_t next_chain = 0, next_look = PATIENCE;
+    bool may_run_away = !solver->always_ends && has_open_range(waves->loop->block->graph);
     while (waves->wave.count > 0 && run_wave(waves)) {
         uint64_t work = work_done(waves);
         mass = states_mass(solver, &waves->wave);
         if (waves->wave.count > 0 && (mass < negligible || mass < LEAST_PROBABILITY)) return cut_off(waves);
         if (waves->loop->block->graph->never_ends && work > HOPELESS_PATIENCE) return fail_endless(solver, waves->loop);
-        if (work >= next_look && !solver->always_ends) {
-            if (next_look > PATIENCE && mass > earlier_mass / 2) return give_up(waves);
+        if (work >= next_look && may_run_away) {
+            /* One state alone is most likely a long count. */
+            uint64_t patience = waves->wave.count > 1 ? PATIENCE : 16 * PATIENCE;
+            if (next_look > patience && mass > earlier_mass / 2) return give_up(waves);
             earlier_mass = mass;
             next_look = 2 * work;
         }

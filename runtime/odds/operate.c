@@ -88,6 +88,18 @@ static int32_t join(Solver *solver, int32_t left, int32_t right) {
     return store_keep(solver, first + second);
 }
 
+static int32_t extend(Solver *solver, const Node *node, const int32_t *words) {
+    int32_t count = store_list(solver, words[0]).count;
+    int32_t *draft = store_draft(solver, (int64_t)count + node->count);
+    if (!draft) return 0;
+    copy_words(draft, store_list(solver, words[0]).words, count);
+    for (const int32_t *is_added = words + 1; is_added < words + node->count; is_added += 1 + node->extra) {
+        for (int32_t i = 0; i < node->extra; i++) draft[count + i] = is_added[1 + i];
+        count += *is_added ? node->extra : 0;
+    }
+    return store_keep(solver, count);
+}
+
 static int32_t sort(Solver *solver, const Node *node, int32_t list, int32_t key_list) {
     static const rulec_type number_type = {.kind = RULEC_NUMBER, .size = sizeof(rulec_number)};
     int32_t size = store_list(solver, list).count, count = size / node->extra;
@@ -155,6 +167,7 @@ int32_t operate(Solver *solver, const Node *node, const int32_t *words) {
     case OP_LIST: return make_list(solver, node, words);
     case OP_REPLACE: return replace_item(solver, node, words);
     case OP_JOIN: return join(solver, a, b);
+    case OP_EXTEND: return extend(solver, node, words);
     case OP_SORT: return sort(solver, node, a, b);
     case OP_CONTAINS: return contains(store_list(solver, a), words + 1, node->extra);
     default: return 0;
@@ -203,7 +216,7 @@ void operate_on_columns(Solver *solver, const Node *node, int32_t *const *column
     const int32_t *a = columns[0], *b = columns[1];
     solver->work += 5 + (uint64_t)count / 4;
     if (operate_in_lanes(node, a, b, columns[2], count, result)) return;
-    solver->work += 3 * (uint64_t)count;
+    solver->work += (uint64_t)count * (uint64_t)(2 + node->count);
     if (node->op == OP_ITEM) {
         for (int32_t i = 0; i < count; i++) result[i] = item_word(store_list(solver, a[i]), b[i], node);
     } else if (node->op == OP_ROW) {

@@ -10,6 +10,9 @@
  * no small bound. */
 int32_t slice_graph(Solver *solver, Graph *graph);
 
+/* ceilings.c: sets the ceiling of each roll of exploding dice that has one. */
+void find_ceilings(Solver *solver, const Graph *graph);
+
 /* offsets.c: sets the `offset` of the body of a `for`, if it can. */
 void find_offset(Solver *solver, Graph *body);
 

@@ -4,6 +4,8 @@
 #include "runtime/odds/law.h"
 #include "runtime/odds/run.h"
 
+enum { MOST_EXACT_CASTS = 2000 };
+
 /* ---- One die ---- */
 
 /* The first face after this one that compares differently with one of the other arguments. */
@@ -36,6 +38,8 @@ bool roll_die(Solver *solver, Spread *spread) {
 typedef struct {
     int32_t count, sides, dropped;
     bool explodes;
+    int32_t casts; /* How many of each die's are followed. */
+    bool has_rest; /* One more face stands for all that go on from there. */
 } Roll;
 
 /* How often a die may be cast before the chance that any in the roll goes on is negligible. */
@@ -47,14 +51,16 @@ static int32_t most_casts(Roll roll) {
 }
 
 static bool die_law(Solver *solver, Roll roll, bool highest_first, Law *law) {
-    int32_t casts = roll.explodes ? most_casts(roll) : 1, faces = roll.sides - roll.explodes;
+    int32_t casts = roll.casts + roll.has_rest, faces = roll.sides - roll.explodes;
     void *chances = solver_weights(solver, NULL, (uint64_t)casts);
-    bool succeeds = law_start(solver, law, (int64_t)casts * faces) && chances;
+    bool succeeds = law_start(solver, law, (int64_t)roll.casts * faces + roll.has_rest) && chances;
     if (succeeds) solver->arithmetic->set(solver->arithmetic, chances, 1, (uint32_t)roll.sides);
     for (int32_t cast = 0; succeeds && cast < casts; cast++) {
         void *chance = weight_at(solver, chances, cast);
-        if (cast > 0) weights_add(solver, chance, weight_at(solver, chances, cast - 1), chances, 1);
-        for (int32_t face = 0; face < faces; face++) {
+        bool is_rest = cast == roll.casts;
+        if (cast > 0)
+            weights_add(solver, chance, weight_at(solver, chances, cast - 1), is_rest ? solver->one : chances, 1);
+        for (int32_t face = 0; face < (is_rest ? 1 : faces); face++) {
             int32_t place = highest_first ? law->count - 1 - (cast * faces + face) : cast * faces + face;
             law->faces[place] = cast * roll.sides + face + 1;
             weights_add(solver, weight_at(solver, law->chances, place), chance, solver->one, 1);
@@ -110,7 +116,8 @@ static bool sum_dice(Solver *solver, Spread *spread, Roll roll, const Law *law) 
         weights_clear(solver, after, count + span);
         for (int32_t i = 0; i < law->count; i += run) {
             void *to = weight_at(solver, after, law->faces[i] - 1);
-            add_run(solver, to, before, count, run, weight_at(solver, law->chances, i), spares);
+            add_run(solver, to, before, count, law->count - i < run ? 1 : run, weight_at(solver, law->chances, i),
+                    spares);
         }
     }
     if (!solver->failed) add_totals(solver, spread, sums[roll.count % 2], size, roll.count, 1);
@@ -184,22 +191,30 @@ static bool keep_dice(Solver *solver, Spread *spread, Roll roll, const Law *law)
     return !solver->failed;
 }
 
+static bool follow_explosions(Solver *solver, const Node *node, Roll *roll) {
+    bool is_exact = solver->arithmetic->is_exact;
+    int32_t negligible = most_casts(*roll);
+    roll->casts = node->extra / roll->sides + 1;
+    roll->has_rest = node->extra > 0 && roll->casts <= (is_exact ? MOST_EXACT_CASTS : negligible);
+    solver_note(solver, roll->has_rest ? RULEC_SHORTCUT_CEILING : RULEC_SHORTCUT_CUT);
+    if (!roll->has_rest) {
+        roll->casts = negligible;
+        solver->was_cut = true;
+    }
+    if (roll->has_rest || !is_exact)
+        return (int64_t)roll->casts * roll->sides < INT32_MAX || solver_lacks_memory(solver);
+    return solver_fail(solver, spread_place(solver, node), RULEC_ENDLESS,
+                       "these dice explode, so their outcomes have no end and cannot all be given as fractions");
+}
+
 bool roll_dice(Solver *solver, Spread *spread) {
     const int32_t *arguments = spread->arguments, zero = 0;
-    Roll roll = {arguments[0], arguments[1], arguments[2], arguments[3]};
+    Roll roll = {arguments[0], arguments[1], arguments[2], arguments[3], .casts = 1};
     rulec_dice dice = {roll.count, roll.sides, 0, roll.dropped, roll.explodes, false};
     if (!rulec_dice_are_valid(dice) || rulec_magnitude(roll.dropped) == (uint64_t)roll.count) {
         return spread_add(solver, spread, &zero, solver->one);
     }
-    if (roll.explodes) {
-        if (solver->arithmetic->is_exact) {
-            return solver_fail(
-                solver, spread_place(solver, spread->node), RULEC_ENDLESS,
-                "these dice explode, so their outcomes have no end and cannot all be given as fractions");
-        }
-        solver->was_cut = true;
-        solver_note(solver, RULEC_SHORTCUT_CUT);
-    }
+    if (roll.explodes && !follow_explosions(solver, spread->node, &roll)) return false;
     solver_note(solver, roll.dropped ? RULEC_SHORTCUT_KEPT : RULEC_SHORTCUT_CONVOLVED);
     Law law;
     bool succeeds = die_law(solver, roll, roll.dropped > 0, &law) &&

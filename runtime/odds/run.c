@@ -6,6 +6,8 @@
 
 #include "runtime/odds/operate.h"
 
+#define LONG_STAGE 1e9 /* In work. */
+
 /* The registers and indexes of a stage that is running. One that runs inside it has the next bench. */
 typedef struct Bench {
     struct Bench *inner;
@@ -232,8 +234,24 @@ static bool spread_chunk(Run *run, int32_t count, int32_t states_left) {
 
 static int32_t chunk_size(int32_t first, int32_t last) { return last - first < CHUNK ? last - first : CHUNK; }
 
-static bool run_chunks(Run *run, const States *source, int32_t first, int32_t last) {
-    for (; first < last; first += CHUNK) {
+/* Refuses a stage that has cost much already, and at this rate would pass a limit several times over. */
+static bool is_on_course(Solver *solver, uint64_t work, uint64_t memory, double share_done) {
+    double spent = (double)(solver_work(solver) - work), grown = (double)solver->memory_used - (double)memory;
+    double room = (double)solver->memory_limit;
+    if (grown > room / 10 && grown > 8 * room * share_done) return solver_lacks_memory(solver);
+    return spent < LONG_STAGE || spent < 3 * (double)solver->work_limit * share_done || solver_lacks_time(solver);
+}
+
+static bool run_chunks(Run *run, const States *source, int32_t start, int32_t last) {
+    uint64_t work = 0, memory = 0;
+    for (int32_t first = start; first < last; first += CHUNK) {
+        /* The first chunk pays for outcomes that the others use again, so the rate is taken from the second on. */
+        if (first == start + CHUNK) {
+            work = solver_work(run->solver);
+            memory = run->solver->memory_used;
+        }
+        double share_done = (double)(first - start - CHUNK) / (last - start);
+        if (share_done > 0 && !is_on_course(run->solver, work, memory, share_done)) return false;
         int32_t count = chunk_size(first, last);
         if (!start_chunk(run, source, first, count)) return false;
         if (!(run->stage->spread ? spread_chunk(run, count, last - first) : finish_chunk(run, count))) return false;

@@ -30,7 +30,7 @@ typedef struct {
     Graph *graph;
     Node *guard;
     int32_t spreads; /* How many have been made. A loop counts as several. */
-    int32_t node_count;
+    int32_t node_count, call_depth;
 
     ARRAY(Fact) old_facts; /* What to put back, as each branch ends. */
     Node **buckets;        /* Plain nodes, so that each is made once. */

@@ -11,6 +11,7 @@ typedef enum rulec_shortcut {
     RULEC_SHORTCUT_SCALED,      /* A fraction was held as an int over a constant. */
     RULEC_SHORTCUT_UNROLLED,    /* A `for` was written out lap by lap. */
     RULEC_SHORTCUT_MASKED,      /* A value was blanked where a branch would replace it. */
+    RULEC_SHORTCUT_FILTERED,    /* Items were added to a list under conditions, in one go. */
     RULEC_SHORTCUT_SLICED_ROLL, /* A roll that nothing depends on was dropped. */
     RULEC_SHORTCUT_BANDS,       /* A large die that is only compared was rolled in bands. */
     RULEC_SHORTCUT_FOLDED,      /* A roll was folded into its use. */
@@ -31,6 +32,7 @@ typedef enum rulec_shortcut {
     RULEC_SHORTCUT_CHAIN,       /* A `while` was solved as a Markov chain. */
     RULEC_SHORTCUT_ELIMINATED,  /* A cycle was solved by elimination. */
     RULEC_SHORTCUT_ITERATED,    /* A cycle of hundreds of states was solved by iteration. */
+    RULEC_SHORTCUT_CEILING,     /* Exploding dice were followed only as far as matters. */
     RULEC_SHORTCUT_CUT,         /* Outcomes with no end were cut off. */
     RULEC_SHORTCUT_COUNT
 } rulec_shortcut;

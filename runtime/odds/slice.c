@@ -142,6 +142,7 @@ static void close_gaps(Solver *solver, Graph *graph) {
     }
     put_in_order(solver, graph);
     find_last_ranks(graph);
+    find_ceilings(solver, graph);
 }
 
 int32_t slice_graph(Solver *solver, Graph *graph) {

@@ -38,7 +38,9 @@ static void run_function(Translator *translator, Frame *frame) {
     Frame *caller = translator->frame;
     translator->frame = frame;
     frame->scope = scope_start(translator);
+    translator->builder.call_depth++;
     translate_block(translator, frame->function->body);
+    translator->builder.call_depth--;
     /* A function with a result cannot fall off its end, though bounds may be too loose to show it. */
     scope_end(translator, &frame->scope);
     const Value **result = hidden_variable(frame, HIDDEN_RESULT);

@@ -35,6 +35,7 @@
 #define cycle_solve rulec_odds_cycle_solve
 #define fail_check rulec_odds_fail_check
 #define fail_endless rulec_odds_fail_endless
+#define find_ceilings rulec_odds_find_ceilings
 #define find_offset rulec_odds_find_offset
 #define flow_break rulec_odds_flow_break
 #define flow_continue rulec_odds_flow_continue
@@ -59,6 +60,7 @@
 #define list_packed rulec_odds_list_packed
 #define list_packed_item rulec_odds_list_packed_item
 #define list_replaced rulec_odds_list_replaced
+#define list_select rulec_odds_list_select
 #define list_size rulec_odds_list_size
 #define list_sorted rulec_odds_list_sorted
 #define node_is_derived rulec_odds_node_is_derived

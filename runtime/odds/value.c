@@ -95,7 +95,7 @@ const Value *value_select(Builder *builder, const rulec_type *type, Node *condit
         b = list_opened(builder, type, b);
         if (!a->parts || !b->parts || a->count != b->count) {
             Scalar left = list_packed(builder, type, a), right = list_packed(builder, type, b);
-            return value_leaf(builder, scalar_select(builder, condition, left, right));
+            return value_leaf(builder, list_select(builder, type, condition, left, right));
         }
     }
     Scalar left = a->scalar, right = b->scalar;
@@ -161,7 +161,11 @@ static bool varies(const Value *value) {
 }
 
 static void name_words(Builder *builder, const rulec_type *type, const Value *value, const rulec_trail *trail) {
-    if (!scalar_is_constant(value->scalar)) value->scalar.node->name = trail;
+    Node *node = value->scalar.node;
+    if (node->op != OP_CONSTANT && (!node->name || builder->call_depth <= node->name_depth)) {
+        node->name = trail;
+        node->name_depth = builder->call_depth;
+    }
     bool has_names = type->kind == RULEC_RECORD || type_is_listed(type);
     for (int32_t i = 0; i < value->count; i++) {
         if (!varies(value->parts[i])) continue;

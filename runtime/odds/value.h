@@ -50,6 +50,8 @@ const Value *list_packed_item(Builder *builder, const rulec_type *item, Node *li
 const Value *list_replaced(Builder *builder, const rulec_type *type, const Value *list, Scalar index,
                            const Value *item);
 const Value *list_joined(Builder *builder, const rulec_type *type, const Value *a, const Value *b);
+/* Between two that are packed. */
+Scalar list_select(Builder *builder, const rulec_type *type, Node *condition, Scalar a, Scalar b);
 const Value *list_sorted(Builder *builder, const rulec_type *type, const Value *list, const rulec_type *key_type,
                          const Value *keys);
 Scalar list_contains(Builder *builder, const rulec_type *type, const Value *list, const Value *item);
