@@ -101,6 +101,11 @@ static bool read_both_sides(const Parser *parser, rulec_slice left, rulec_slice 
            read_comparison(parser, second, right, range);
 }
 
+/* An unknown label is turned down before it is read, since a refusal looks through all the labels for a suggestion. */
+static bool try_bound(const Parser *parser, rulec_slice text, Bound *bound) {
+    return (parser->key->type->kind != RULEC_ENUM || is_label(parser, text)) && read_bound(parser, text, false, bound);
+}
+
 /* Counts the ways to read the text as two ends. A hyphen may also be a sign, or part of a label, so each is tried. */
 static int read_two_ends(const Parser *parser, rulec_slice text, Range *range) {
     static const char *const joints[] = {"..", "\xe2\x80\xa6", " to ", "-", "\uff0d", "\uff5e", "\u301c", " and "};
@@ -114,30 +119,28 @@ static int read_two_ends(const Parser *parser, rulec_slice text, Range *range) {
             if (*place == '.' && (place[-1] == '.' ? !is_label(parser, left) : place + 2 < text.end && place[2] == '.'))
                 continue;
             Range found;
-            bool is_good = i == COUNT_OF(joints) - 1 ? read_both_sides(parser, left, right, &found)
-                                                     : read_bound(parser, left, false, &found.low) &&
-                                                           read_bound(parser, right, false, &found.high);
+            bool is_good = i == COUNT_OF(joints) - 1
+                               ? read_both_sides(parser, left, right, &found)
+                               : try_bound(parser, left, &found.low) && try_bound(parser, right, &found.high);
             if (is_good && ways++ == 0) *range = found;
         }
     }
     return ways;
 }
 
+/* Why it is no single value, where that is worth saying, and otherwise what a key may be. */
 static bool refuse_key(const Parser *parser, rulec_slice text) {
     Bound bound;
-    rulec_kind kind = parser->key->type->kind;
-    rulec_number number;
-    if (kind == RULEC_ENUM || kind == RULEC_BOOL || rulec_read_number(parser->reader, text, false, &number))
-        return read_bound(parser, text, false, &bound) && false;
-    if (strstr(parser->reader->message, "ambiguous")) return false;
+    read_bound(parser, text, false, &bound);
+    bool is_numeric = parser->key->type->kind == RULEC_INT || parser->key->type->kind == RULEC_NUMBER;
+    if (!is_numeric || !strstr(parser->reader->message, "is not a number")) return false;
     rulec_refuse(parser->reader, "`%t` is not a key of type `%s`", text, parser->key->declared->name);
     return rulec_advise(parser->reader,
                         "a key is a value, `1-3`, `-3..-1`, `5+`, `<3`, `9 or 10`, `1,3,5`, `*` or `else`");
 }
 
 static bool read_range(const Parser *parser, rulec_slice text, Range *range) {
-    bool may_be_value = parser->key->type->kind != RULEC_ENUM || is_label(parser, text);
-    if (may_be_value && read_bound(parser, text, false, &range->low)) {
+    if (try_bound(parser, text, &range->low)) {
         range->high = range->low;
         return true;
     }

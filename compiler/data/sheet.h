@@ -55,7 +55,7 @@ typedef struct {
     bool is_turned; /* Its rows are read as columns. */
     rulec_reader reader;
     int error_count;
-    bool has_warned_of_slip;
+    bool has_warned_of_slip, has_warned_of_day_count;
 } Sheet;
 
 /* ---- Opening ---- */

@@ -21,7 +21,9 @@ bool table_read_key(Table *table, Sheet *sheet, int key, Cell cell, Pattern *pat
     rulec_slice rest = rulec_slice_of(cell.text);
     bool is_day_count =
         rulec_length(rulec_take_digits(&rest)) == 5 && rulec_is_empty(rest) && strchr("345", *cell.text);
-    if (is_day_count && cell.kind == CELL_PLAIN && pattern->count == 0 && own->type->high < 10000) {
+    if (is_day_count && cell.kind == CELL_PLAIN && pattern->count == 0 && own->type->high < 10000 &&
+        !sheet->has_warned_of_day_count) {
+        sheet->has_warned_of_day_count = true;
         Diag *diag = sheet_warning(sheet, cell,
                                    "`%s` is outside `%s`, and may be the number of a date that a "
                                    "spreadsheet made of a range",

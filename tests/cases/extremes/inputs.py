@@ -53,6 +53,17 @@ def sideways(count: int) -> Files:
     )
 
 
+def label_ranges(count: int) -> Files:
+    """Most hyphens here are not where a range divides."""
+    names = lines(f"fort-{n}" for n in range(count))
+    rows = lines(f"fort-{n}-fort-{n + 1},{n}" for n in range(0, count, 2))
+    return {"forts.csv": "name\n" + names, "loot.csv": "fort,gold\n" + rows} | rules(
+        'enum Fort { from "forts.csv" }',
+        'table loot(fort: Fort) -> int { from "loot.csv" }',
+        "formula answer() = loot(fort_77)",
+    )
+
+
 def columns(count: int) -> Files:
     header = ",".join(f"f{n}" for n in range(count))
     fields = lines(f"  f{n}: int = 0" for n in range(count))
@@ -122,6 +133,7 @@ MAKERS: dict[str, Callable[[int], Files]] = {
         maker.__name__: maker
         for maker in (units, table, nested_rows, sideways, columns, heavy_rows, board, tags, flat_sum, calls, brackets)
     },
+    "label_ranges": label_ranges,
     "slow_chart": slow_chart,
     "large_file": large_file,
     "zip_bomb": zip_bomb,
