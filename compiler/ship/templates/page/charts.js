@@ -7,6 +7,7 @@ import { titled } from "./values.js";
 /** @typedef {Summary["values"]} Chances */
 
 const MOST_BARS = 12;
+const LONGEST_SIDE_LABEL = 24;
 const MOST_COLUMNS = 48;
 const MOST_TICKS = 8;
 /** A histogram leaves out this much of each tail, which would be too low to see. */
@@ -44,7 +45,8 @@ function bars(chances, text) {
       make("td", {}, percent(probability)),
     );
   });
-  return make("div", {}, make("table", { class: "bars" }, body), more);
+  const isWordy = chances.slice(0, MOST_BARS).some(({ value }) => text(value).length > LONGEST_SIDE_LABEL);
+  return make("div", {}, make("table", { class: isWordy ? "bars wordy" : "bars" }, body), more);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
-const PAGE = 300;
+const PAGE = 200;
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag

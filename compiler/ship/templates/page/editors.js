@@ -88,7 +88,7 @@ function labelled({ label, doc, bare }, control) {
   const about = doc && make("p", { class: "doc", id: `${control.id}-doc` }, doc);
   if (about) control.setAttribute("aria-describedby", about.id);
   const caption = make("label", { for: control.id, class: bare ? "unseen" : undefined }, label);
-  return make("div", { class: doc && doc.length > 60 ? "field wide" : "field" }, caption, control, about);
+  return make("div", { class: doc && doc.length > 40 ? "field wide" : "field" }, caption, control, about);
 }
 
 /**

@@ -7,8 +7,9 @@ import { byId } from "./dom.js";
 
 /** Little enough for a phone. */
 const ODDS_MEMORY = 400 << 20;
-const SIM_MILLISECONDS = 2000;
-const MOST_TRIALS = 1000000;
+/** A simulation that takes this long is not followed by a larger one. */
+const SIM_MILLISECONDS = 1500;
+const TRIALS = [100, 400, 1500, 5000, 20000, 80000, 250000, 1000000];
 
 export class Runner {
   constructor() {
@@ -77,11 +78,12 @@ export class Runner {
   async simulate(question, show) {
     const seed = drawSeed();
     await this.ask({ command: "describe" }); // So that starting a worker is not timed.
-    for (let trials = 100, isLast = false; !isLast; trials *= 10) {
+    for (const trials of TRIALS) {
       const start = performance.now();
       const answer = await this.ask({ ...question, command: "sim", trials, seed });
-      isLast = trials >= MOST_TRIALS || performance.now() - start > SIM_MILLISECONDS / 3;
+      const isLast = trials === TRIALS[TRIALS.length - 1] || performance.now() - start > SIM_MILLISECONDS;
       show(answer, isLast);
+      if (isLast) return;
     }
   }
 }

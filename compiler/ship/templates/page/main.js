@@ -33,17 +33,31 @@ function toAddress(value) {
 }
 
 /**
- * The entry that the page opens on. An entry comes after all that it calls, so of equals the last is taken.
+ * The entry that the page opens on: the most like a battle. Each comes after all that it calls, so of equals the last
+ * is taken.
  * @param {Entry[]} entries
  */
 function mainEntry(entries) {
-  /** @type {(entry: Entry) => number} */
-  const rank = (entry) =>
-    8 * Number(entry.kind === "resolver") +
-    4 * Number(entry.rolls) +
-    2 * Number(entry.parameters.some((field) => field.var)) +
-    Number(entry.parameters.every((field) => "default" in field));
+  /** @param {Entry} entry */
+  function rank({ kind, rolls, result, parameters }) {
+    const hasTwoSides = parameters.length > 1 && parameters[0].type.name === parameters[1].type.name;
+    const isFilledIn = parameters.every((field) => "default" in field);
+    const changes = parameters.some((field) => field.var);
+    const merits = [kind === "resolver", rolls, hasTwoSides, result !== null, isFilledIn, changes];
+    return merits.reduce((sum, merit) => 2 * sum + Number(merit), 0);
+  }
   return entries.reduce((best, entry) => (rank(entry) >= rank(best) ? entry : best));
+}
+
+/**
+ * What is charted unless the player says otherwise. Each further part makes exact odds harder, and a whole army is no
+ * use as the label of a bar.
+ * @param {{ path: string, type: import("./values.js").Type }[]} parts
+ */
+function usualParts(parts) {
+  const simple = parts.filter(({ path, type }) => path === "result" || !["list", "per"].includes(type.kind));
+  const plain = simple.filter(({ path }) => path.startsWith("result.") || !path.includes("."));
+  return [plain, simple, parts].find((some) => some.length) || [];
 }
 
 class Calculator {
@@ -106,10 +120,7 @@ class Calculator {
     byId("parts-box").hidden = !entry.rolls;
 
     const parts = outcomeFields(entry).flatMap((field) => schema.parts(field.name, field.type));
-    const usual = parts.filter(({ path, type }) =>
-      entry.result ? /^result\b/.test(path) || (!path.includes(".") && type.kind === "int") : true,
-    );
-    const wanted = given.$of ? [given.$of].flat() : usual.map(({ path }) => path);
+    const wanted = given.$of ? [given.$of].flat() : usualParts(parts).map(({ path }) => path);
     const boxes = parts.map(({ path }) => checkBox(titled(path), wanted.includes(path)));
     byId("parts").replaceChildren(...boxes.map(({ element }) => element));
     this.parts = parts.map((part, i) => ({ ...part, box: boxes[i].box }));
@@ -204,6 +215,7 @@ class Calculator {
 
   /** @param {string} status */
   wait(status) {
+    byId("results").className = "card stale";
     byId("results").setAttribute("aria-busy", "true");
     byId("status").textContent = status;
   }

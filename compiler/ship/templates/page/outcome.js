@@ -1,7 +1,7 @@
 // Shows one roll: how it ended, the dice, and the itemised explanation.
 
 import { foldout, make, paged } from "./dom.js";
-import { alike, outcomeFields, runsOf, titled, worded } from "./values.js";
+import { outcomeFields, runsOf, titled, worded } from "./values.js";
 
 /** @typedef {import("./values.js").Schema} Schema */
 /** @typedef {import("./values.js").Type} Type */
@@ -17,8 +17,22 @@ const NOTES_SHOWN = 10;
  * @param {any} before Undefined for a result.
  */
 function change(schema, type, value, before) {
-  const isChanged = before !== undefined && !alike(value, before);
-  return [schema.text(type, value), isChanged && make("span", { class: "was" }, ` was ${schema.text(type, before)}`)];
+  const now = schema.text(type, value);
+  const then = before === undefined ? now : schema.text(type, before);
+  return [now, then !== now && make("span", { class: "was" }, ` was ${then}`)];
+}
+
+/**
+ * In an army, a unit's name stands out from its state.
+ * @param {Schema} schema
+ * @param {import("./values.js").Whole} type
+ * @param {{ count: number, item: any }} run
+ */
+function listLine(schema, type, { count, item }) {
+  if (type.kind !== "unit") return make("li", {}, schema.runText(type, { count, item }));
+  const name = make("strong", {}, schema.runText(type, { count, item: item.name }));
+  const state = schema.fieldTexts(type, item, schema.row(type, item)).join(", ");
+  return make("li", {}, name, " ", make("span", { class: "was" }, state));
 }
 
 /**
@@ -32,7 +46,7 @@ function tileBody(schema, named, value, before) {
   const type = schema.whole(named);
   if (type.kind === "list" && value.length) {
     const list = make("ul");
-    return [list, paged(list, runsOf(value), (run) => make("li", {}, schema.runText(type.item, run)))];
+    return [list, paged(list, runsOf(value), (run) => listLine(schema, schema.whole(type.item), run))];
   }
   if (type.kind !== "unit" && type.kind !== "record") {
     return [
@@ -42,11 +56,12 @@ function tileBody(schema, named, value, before) {
   const isUnit = type.kind === "unit";
   const base = { ...(isUnit && schema.row(type, before || value)), ...(typeof before === "object" && before) };
   const lines = type.fields
-    .filter(({ name }) => !isUnit || !alike(value[name], base[name]))
+    .filter(({ name, type }) => !(name in base) || schema.text(type, value[name]) !== schema.text(type, base[name]))
     .map((field) =>
       make("li", {}, `${titled(field.name)}: `, ...change(schema, field.type, value[field.name], base[field.name])),
     );
-  return [...(isUnit ? [make("p", { class: "figure" }, worded(value.name))] : []), make("ul", {}, ...lines)];
+  const list = make("ul", {}, ...(lines.length || isUnit ? lines : [make("li", {}, "unchanged")]));
+  return isUnit ? [make("p", { class: "figure" }, worded(value.name)), list] : [list];
 }
 
 /**
