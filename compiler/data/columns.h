@@ -57,6 +57,10 @@ bool plan_finish(Plan *plan);
 void plan_warn_of_near_names(Plan *plan, bool any_field);
 
 bool plan_row_is_idle(const Plan *plan, int row);
+/* Whether the row has cells in the plan's columns, and each would read. It reports nothing. */
+bool plan_row_would_read(const Plan *plan, int row);
+/* Sorting a whole sheet sorts its header in among the rows, and then those above it would pass for titles. */
+void plan_warn_of_row_above(Plan *plan, int row, int column);
 /* Reads a row's cells over what the draft holds. */
 bool plan_read(Plan *plan, int row, rulec_draft draft);
 /* Reports, once for a plan, the columns for want of which the draft is not whole. */

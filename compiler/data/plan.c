@@ -106,6 +106,28 @@ bool plan_row_is_idle(const Plan *plan, int row) {
     return true;
 }
 
+bool plan_row_would_read(const Plan *plan, int row) {
+    if (plan_row_is_idle(plan, row)) return false;
+    Arena scratch = {0};
+    bool would_read = true;
+    FOR_EACH(column, plan->columns) {
+        Cell cell = sheet_cell(plan->sheet, row, column->column);
+        const Type *type = column->path.type;
+        if (*cell.text && would_read)
+            would_read = rulec_read_cell(&plan->sheet->reader, type, rulec_slice_of(cell.text),
+                                         arena_alloc(&scratch, type->size));
+    }
+    arena_free(&scratch);
+    return would_read;
+}
+
+void plan_warn_of_row_above(Plan *plan, int row, int column) {
+    Diag *diag = sheet_warning(plan->sheet, sheet_cell(plan->sheet, row, column),
+                               "this looks like a row of `%s`, but is ignored, since it stands above the header",
+                               plan->owner.text);
+    diag_hint(diag, "move the header to the top; sorting a whole sheet may have moved it");
+}
+
 static bool is_blank(Plan *plan, const Column *column, Cell cell) {
     return rulec_is_blank(&plan->sheet->reader, column->path.type, rulec_slice_of(cell.text));
 }

@@ -235,6 +235,15 @@ static const Type *with_default_tags(Arena *arena, const Type *unit) {
     return copy;
 }
 
+/* A title with a version or a year beside it fills too few columns to pass for a row. */
+static void warn_of_rows_above(const RosterSheet *rows, Plan *plan) {
+    const Sheet *sheet = rows->sheet;
+    int row = rows->header - 1;
+    if (row >= 0 && *sheet_cell(sheet, row, rows->name_column).text &&
+        2 * sheet_filled(sheet, row) > plan->columns.count + 1 && plan_row_would_read(plan, row))
+        plan_warn_of_row_above(plan, row, rows->name_column);
+}
+
 static bool fill_from(Filling *filling, const RosterSheet *rows, Name owner, rulec_layout layout) {
     Sheet *sheet = rows->sheet;
     int errors_in_names = sheet->error_count;
@@ -249,6 +258,7 @@ static bool fill_from(Filling *filling, const RosterSheet *rows, Name owner, rul
     plan_finish(plan);
     if (sheet->error_count > errors_in_names) return false;
     plan_warn_of_near_names(plan, rows->extends);
+    warn_of_rows_above(rows, plan);
     FOR_EACH(row, rows->rows) {
         if (!filling->first_plans[row->place]) filling->first_plans[row->place] = plan;
         bool has_slipped =

@@ -124,27 +124,19 @@ static const struct IrCuts *cuts_by_level(const Table *table) {
 
 /* Labels are for `--explain`, and go into generated C, so a long table does without. */
 static const Type *row_type_of(const Table *table) {
-    enum { MOST_LABELLED = 2000 };
+    enum { MOST_LABELLED = 2000, LONGEST_LABEL = 200 };
     Arena *arena = table->workspace->arena;
     int count = table->index.standing;
     const char **labels = count <= MOST_LABELLED ? NEW_ARRAY(arena, const char *, count + 1) : NULL;
-    for (int row = 0; labels && row < count; row++) {
+    for (int row = 0; labels && row < table->rows.count; row++) {
+        if (table->index.places[row] < 0) continue;
         Buffer label = {.arena = arena};
-        for (int i = 0; i < table->parameter_count; i++)
-            buffer_printf(&label, "%s%s", i ? ", " : "", table->ir.key_cells[(size_t)row * table->parameter_count + i]);
-        labels[row] = buffer_text(&label);
+        for (int i = 0; i < table->key_count && label.length < LONGEST_LABEL; i++)
+            buffer_printf(&label, "%s%s", i ? ", " : "", table->rows.items[row].patterns[i].text);
+        labels[table->index.places[row]] = buffer_text(&label);
     }
     if (labels) labels[count] = "no row";
     return type_enum(arena, arena_printf(arena, "%s_row", table->name.text), labels, count + 1);
-}
-
-/* The cells of a key's parts are joined. */
-static void set_key_cells(const Table *table, const TableRow *row, const char **cells) {
-    for (int i = 0; i < table->parameter_count; i++) cells[i] = "";
-    for (int i = 0; i < table->key_count; i++) {
-        const char **cell = &cells[table->parts.items[i].parameter], *text = row->patterns[i].text;
-        if (strlen(*cell) < 200) *cell = **cell ? arena_printf(table->workspace->arena, "%s; %s", *cell, text) : text;
-    }
 }
 
 static bool make_ir(Table *table) {
@@ -154,14 +146,12 @@ static bool make_ir(Table *table) {
     char *results = values_room(table->workspace, table->result, count + 1, table->name);
     if (!results) return false;
     Span *spans = NEW_ARRAY(arena, Span, count + 1);
-    const char **cells = NEW_ARRAY(arena, const char *, (size_t)count * table->parameter_count);
     for (int i = 0; i < table->rows.count; i++) {
         const TableRow *row = &table->rows.items[i];
         int place = table->index.places[i];
         if (place < 0) continue;
         spans[place] = row->span;
         memcpy(results + place * size, row->result, size);
-        set_key_cells(table, row, cells + (size_t)place * table->parameter_count);
     }
     spans[count] = table->name.span;
     if (table->result->kind != RULEC_OPTIONAL) memcpy(results + count * size, results, size);
@@ -173,7 +163,6 @@ static bool make_ir(Table *table) {
     ir->nodes = table->index.nodes;
     ir->node_size = table->index.node_size;
     ir->cuts = cuts_by_level(table);
-    ir->key_cells = cells;
     ir->row_type = row_type_of(table);
     return true;
 }

@@ -186,6 +186,15 @@ static bool is_idle(const Layout *layout, const Plan *plan, int row) {
     return plan_row_is_idle(plan, row);
 }
 
+static bool has_keys(const Layout *layout, int row) {
+    for (int i = 0; i < layout->table->key_count; i++) {
+        if (!is_key_cell(layout->sheet, &layout->table->keys[i],
+                         sheet_cell(layout->sheet, row, layout->key_columns[i])))
+            return false;
+    }
+    return true;
+}
+
 static Span row_span(const Layout *layout, int row) {
     const Sheet *sheet = layout->sheet;
     Span span = cell_span(sheet, sheet_cell(sheet, row, layout->key_columns[0]));
@@ -218,6 +227,14 @@ static bool read_rows(const Layout *layout, Plan *plan) {
     Table *table = layout->table;
     Sheet *sheet = layout->sheet;
     VECTOR(int) rows = {0};
+    /* A sideways table's names may stand in any column, as an upright one's keys may. */
+    for (int row = sheet->is_turned ? 0 : layout->header - 1; row >= 0 && row < layout->header; row++) {
+        if (sheet_width(sheet, row) == 0 || !has_keys(layout, row)) continue;
+        if (sheet->is_turned)
+            PUSH(table->workspace->arena, rows, row);
+        else if (plan_row_would_read(plan, row))
+            plan_warn_of_row_above(plan, row, layout->key_columns[0]);
+    }
     for (int row = layout->header + 1; row < sheet_height(sheet); row++) {
         if (sheet_width(sheet, row) == 0 || is_idle(layout, plan, row)) continue;
         PUSH(table->workspace->arena, rows, row);
