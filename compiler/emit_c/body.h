@@ -24,6 +24,7 @@ typedef struct {
     Local *locals;          /* For each variable. */
     Variables *declared_by; /* For each statement. */
     bool marks_scratch;
+    bool is_piece;           /* Of a very long function. */
     const char *search;      /* The variable of the innermost search, */
     const Stmt *search_stmt; /* and its statement. */
     Span quoted;             /* The line of the rules that was last put in a comment. */

@@ -105,11 +105,9 @@ static Writer source_file(Emitter *emitter, const Writer *fast, const Writer *en
              "rules.\n",
              prefix, prefix));
     write_directive(&out, "#include \"%s.h\"\n#include \"runtime/core/fast.h\"\n", prefix);
-    write_comment(&out,
-                  "GCC guesses at the first three without the proofs that rulec has, and is slow to check the last.");
+    write_comment(&out, "GCC guesses at these, without the proofs that rulec has.");
     write_directive(&out, "#if defined(__GNUC__) && !defined(__clang__)");
-    static const char *const guesses[] = {"array-bounds", "maybe-uninitialized", "stringop-overflow",
-                                          "misleading-indentation"};
+    static const char *const guesses[] = {"array-bounds", "maybe-uninitialized", "stringop-overflow"};
     for (int i = 0; i < COUNT_OF(guesses); i++)
         write_directive(&out, "#pragma GCC diagnostic ignored \"-W%s\"", guesses[i]);
     write_directive(&out, "#endif\n\n#include \"%s_data.inc\"\n#include \"%s_plain.inc\"", prefix, prefix);

@@ -67,11 +67,23 @@ static bool starts_with_assignment(const Body *body, const Stmt *stmt, const Var
            !stmt_can_fail(stmt, body->variant);
 }
 
+/* In a chain of checked operations, each result takes the place of the last, which nothing reads again. */
+static bool reuse_operand(Body *body, const Variable *variable, const Stmt *stmt) {
+    if (stmt->kind != CODE_TRY || !is_read_of(stmt->place, variable) || !variable->is_temporary) return false;
+    const Expr *operation = stmt->operands.items[0];
+    const Variable *operand = operation->count > 0 ? root_of(operation->operands[0]) : NULL;
+    if (!operand || !operand->is_temporary || operand->type != variable->type || !is_scalar(variable->type))
+        return false;
+    if (operand->last != stmt || operand->first->kind != CODE_TRY || operand->first->loop != stmt->loop) return false;
+    local_of(body, variable)->name = local_of(body, operand)->name;
+    return true;
+}
+
 static void declare(Body *body, const Variable *variable, const Stmt *stmt) {
     Local *local = local_of(body, variable);
     const Type *type = variable->type;
     local->is_undeclared = stmt && (is_counter_of(stmt, variable) || starts_with_assignment(body, stmt, variable));
-    if (local->is_undeclared) return;
+    if (local->is_undeclared || (stmt && reuse_operand(body, variable, stmt))) return;
     if (local->items) {
         write_line(body->out, "%s %s[%d];", c_type(body->emitter, type->item), local->items, variable->room);
         write_line(body->out, "rulec_list %s = {%s, 0, %d};", local->name, local->items, variable->room);
@@ -198,6 +210,7 @@ static void write_piece(Emitter *emitter, Writer *out, Variant variant, const Fu
     Writer statements = writer_new(emitter);
     statements.depth = 1;
     Body body = {.emitter = emitter, .out = &statements, .function = function, .c = c, .variant = variant};
+    body.is_piece = function != whole;
     body.locals = NEW_ARRAY(emitter->arena, Local, function->variables.count);
     body.declared_by = NEW_ARRAY(emitter->arena, Variables, function->statements.count);
 

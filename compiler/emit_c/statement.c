@@ -11,7 +11,9 @@ enum { LONGEST_ONE_LINER = 110 };
 
 static void write_conditional(Body *body, const char *condition, const char *action) {
     if (strlen(condition) + strlen(action) + 4 * (size_t)body->out->depth <= LONGEST_ONE_LINER) {
-        write_line(body->out, "if (%s) %s", condition, action);
+        /* GCC goes back to the file for the indentation of each `if` without braces, which in a long one takes minutes.
+         */
+        write_line(body->out, body->is_piece ? "if (%s) { %s }" : "if (%s) %s", condition, action);
         return;
     }
     write_open(body->out, "if (%s)", condition);

@@ -104,15 +104,11 @@ RULEC_INLINE bool rulec_is_edges(const rulec_edges *edges) {
     return *result = (int32_t)((int64_t)a operator b), *result == ((int64_t)a operator b)
 #endif
 
-RULEC_ALWAYS_INLINE bool rulec_try_add(int32_t a, int32_t b, int32_t *result) { RULEC_TRY(__builtin_add_overflow, +); }
+RULEC_INLINE bool rulec_try_add(int32_t a, int32_t b, int32_t *result) { RULEC_TRY(__builtin_add_overflow, +); }
 
-RULEC_ALWAYS_INLINE bool rulec_try_subtract(int32_t a, int32_t b, int32_t *result) {
-    RULEC_TRY(__builtin_sub_overflow, -);
-}
+RULEC_INLINE bool rulec_try_subtract(int32_t a, int32_t b, int32_t *result) { RULEC_TRY(__builtin_sub_overflow, -); }
 
-RULEC_ALWAYS_INLINE bool rulec_try_multiply(int32_t a, int32_t b, int32_t *result) {
-    RULEC_TRY(__builtin_mul_overflow, *);
-}
+RULEC_INLINE bool rulec_try_multiply(int32_t a, int32_t b, int32_t *result) { RULEC_TRY(__builtin_mul_overflow, *); }
 
 #undef RULEC_TRY
 
