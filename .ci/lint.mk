@@ -32,9 +32,9 @@ format: $(LINTERS)/bin/ruff $(NODE_TOOLS) ## Lay out the C, Python and JavaScrip
 
 # ---- Python ----
 
-# Each script is checked alone, since several share a name. Tests need no types.
-TYPED_PYTHON = compiler/ship/templates/python $(filter-out compiler/% $(CLIENTS) %/inputs.py %/make_board.py, \
-    $(call sources,-name '*.py' -not -name 'test_*'))
+# Each script is checked alone, since several share a name. Tests and workloads need no types.
+TYPED_PYTHON = compiler/ship/templates/python $(filter-out compiler/% $(CLIENTS) tests/cases/%/inputs.py, \
+    $(call sources,-name '*.py' -not -name 'test_*' -not -path 'tests/bench/*/*'))
 
 lint-python: $(LINTERS)/bin/ruff
 	$(LINTERS)/bin/ruff check --quiet
