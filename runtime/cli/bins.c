@@ -74,8 +74,9 @@ static bool add_numbers(rulec_buffer *bins, const rulec_level *first, const rule
                         bool evenly) {
     const rulec_level *low = first, *high = end - 1;
     if (end - first > SHORT_CHART && most != SIZE_MAX) {
-        for (double tail = low->probability; low < high && tail < negligible; tail += low->probability) low++;
-        for (double tail = high->probability; low < high && tail < negligible; tail += high->probability) high--;
+        double below = 0, above = 0;
+        for (; low < high && below + low->probability < negligible; low++) below += low->probability;
+        for (; low < high && above + high->probability < negligible; high--) above += high->probability;
     }
     if (low > first)
         add_bin(bins, low - first > 1 ? rulec_print(bins->job, "≤%s", low[-1].text) : first->text, first, low);

@@ -169,12 +169,11 @@ static void say_grid(rulec_buffer *out, const rulec_report *report, const rulec_
         rulec_add_word(job, &key, number);
         rulec_add_word(job, &key, across->levels[i].text);
     }
-    for (size_t place = 0; place < report->case_count; place++) {
-        size_t row = place / across->count;
+    for (size_t row = 0; row < down->count; row++) {
         const char *label = down->levels[row].text;
-        if (place % across->count == 0)
-            rulec_add_word(job, &cells, is_square ? rulec_print(job, "(%d) %s", (int)row + 1, label) : label);
-        rulec_add_word(job, &cells, figure_text(job, report, place, figure, size));
+        rulec_add_word(job, &cells, is_square ? rulec_print(job, "(%d) %s", (int)row + 1, label) : label);
+        for (size_t i = 0; i < across->count; i++)
+            rulec_add_word(job, &cells, figure_text(job, report, row * across->count + i, figure, size));
     }
     rulec_say_columns(out, cells,
                       sides_for(job, !down->levels[0].is_bare, across->count + down->levels[0].is_bare, ""));

@@ -248,7 +248,7 @@ static void draw_stacks(Page *page, rulec_figures figures) {
     start_panel(page,
                 rulec_print(page->job, "%s, by %s", page->report->columns[figures.items->column].name, sweep->name));
     draw_legend(page, figures, false);
-    for (size_t place = 0; place < sweep->count; place++, page->bottom += 26) {
+    for (size_t place = 0; place < sweep->count; place++) {
         draw_bar_label(page, sweep->levels[place].text, room);
         double x = left;
         rulec_estimate share;
@@ -260,6 +260,7 @@ static void draw_stacks(Page *page, rulec_figures figures) {
                                (rulec_lettering){.size = 11, .anchor = "middle", .colour = "white"});
             x += width;
         }
+        page->bottom += 26;
     }
 }
 
@@ -318,7 +319,8 @@ static void draw_top_labels(Page *page, const rulec_sweep *across, double left, 
                    (rulec_lettering){.anchor = "middle"});
     page->bottom += slants ? 22 + 0.62 * widest : 30;
     if (slants) page->width = fmax(page->width, left + pitch * (double)across->count + 0.7 * widest);
-    for (size_t i = 0; i < across->count; i += label_stride(slants ? 10 : widest, pitch)) {
+    size_t stride = label_stride(slants ? 10 : widest, pitch);
+    for (size_t i = 0; i < across->count; i += stride) {
         rulec_lettering lettering = slants ? small : small_centred;
         lettering.angle = slants ? -45 : 0;
         rulec_svg_text(&page->body, left + ((double)i + 0.5) * pitch, page->bottom - 6,

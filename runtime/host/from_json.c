@@ -109,8 +109,8 @@ static bool read_board(rulec_job *job, const rulec_json *array, const rulec_type
     int32_t rows = array->count, columns = rows ? array->first->count : 0, place = 0;
     if (columns < 1 || columns > LONGEST_SIDE || rows > LONGEST_SIDE)
         return rulec_fail(job, "a board is an array of 1 to 1,024 rows, each an array of 1 to 1,024 cells");
-    void *cells = rulec_take(job, (size_t)(rows * columns), type->item->size);
-    uint8_t *absent = rulec_take(job, (size_t)(rows * columns), 1);
+    void *cells = rulec_take(job, (size_t)rows * (size_t)columns, type->item->size);
+    uint8_t *absent = rulec_take(job, (size_t)rows * (size_t)columns, 1);
     if (!cells || !absent) return false;
     *board = (rulec_board){cells, columns, rows, type->item->size, NULL};
     for (const rulec_json *row = array->first; row; row = row->next) {

@@ -134,7 +134,7 @@ bool rulec_hint_at_part(rulec_job *job, const rulec_entry *entry, const char *pa
         if (*at == '.') dot = at;
     const char *whole = dot ? rulec_copy_text(job, path, (size_t)(dot - path)) : NULL;
     const rulec_type *type = whole ? rulec_part_at(job, entry, whole).type : entry->frame;
-    if (!type) return rulec_hint_at_part(job, entry, whole, field_count);
+    if (!type) return whole && rulec_hint_at_part(job, entry, whole, field_count);
 
     rulec_words names = {0};
     for (int32_t i = 0; type->kind == RULEC_RECORD && i < (whole ? type->count : field_count); i++)
