@@ -47,7 +47,7 @@ static Node *add_node(Builder *builder, Graph *graph, Op op, int32_t count) {
     node->low = INT32_MAX;
     node->high = INT32_MIN;
     if (graph) ADD_TO(builder->solver, graph->nodes, node);
-    if (op == OP_INPUT) ADD_TO(builder->solver, graph->inputs, node);
+    if (graph && op == OP_INPUT) ADD_TO(builder->solver, graph->inputs, node);
     if (++builder->node_count > MOST_NODES) solver_lacks_time(builder->solver);
     return node;
 }

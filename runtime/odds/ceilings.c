@@ -1,11 +1,13 @@
-/* ceilings.c: finds the total above which it no longer matters what exploding dice show.
+/* ceilings.c: finds the total above which it no longer matters what exploding dice show, or a loop has counted.
  *
  * `d6! >= 8` has two outcomes, and `hp -= d6!` stops at 0, though the die has no end. Working back from their uses,
- * each node gets a floor and a ceiling: all its values at or past one of them have the same effect. Dice with a
- * ceiling need not be cut off, so their odds are exact. */
+ * each node gets a floor and a ceiling: all its values at or past one of them have the same effect. Dice or a count
+ * with a ceiling need not be cut off, so their odds are exact. */
 #include "runtime/odds/plan.h"
 
 #include "runtime/odds/scalar.h"
+
+enum { MOST_COUNTED = 1000 };
 
 #define FAR (INT64_C(1) << 40)
 
@@ -60,11 +62,69 @@ static void widen(Range *range, Range more) {
     range->high = most(range->high, more.high > INT32_MAX ? FAR : most(more.high, INT32_MIN));
 }
 
+/* ---- Counts ---- */
+
+/* Marks the nodes that are the input plus something, and gives whether the loop does nothing else with it. */
+static bool only_grows(const Graph *body, int32_t place, uint32_t grown) {
+    body->inputs.items[place]->mark = grown;
+    for (int32_t i = 0; i < body->nodes.count; i++) {
+        Node *node = body->nodes.items[i];
+        for (int32_t j = 0; j < node->count; j++) {
+            if (node->operands[j]->mark != grown) continue;
+            bool is_passed_on = (node->op == OP_SELECT || node->op == OP_EXIT) && j > 0;
+            if (!is_passed_on && (node->op != OP_ADD || bounds_of(node->operands[1 - j]).low < 0)) return false;
+            node->mark = grown;
+        }
+    }
+    for (int32_t i = 0; i < body->outputs.count; i++) {
+        if (i != place && body->outputs.items[i]->mark == grown) return false;
+    }
+    return true;
+}
+
+/* The highest ceiling of the loop's results that a marked node can become. */
+static int64_t ceiling_of_results(const Graph *body, uint32_t grown, const Range *wanted) {
+    int64_t ceiling = 0;
+    for (int32_t i = 0; i < body->exits.count; i++) {
+        const Node *exit = body->exits.items[i];
+        for (int32_t j = 0; j < body->results.count && exit->is_live; j++) {
+            if (exit->operands[j + 1]->mark == grown)
+                ceiling = most(ceiling, wanted[body->results.items[j]->position].high);
+        }
+    }
+    return ceiling;
+}
+
+/* Makes each count that has a low ceiling stop there. */
+static void cap_counts(Solver *solver, Graph *body, const Range *wanted) {
+    for (int32_t i = 0; i < body->inputs.count; i++) {
+        Node *input = body->inputs.items[i];
+        uint32_t grown = graph_mark(solver);
+        if (!input->is_unbounded || bounds_of(input).low == -FAR || !only_grows(body, i, grown)) continue;
+        int64_t ceiling = ceiling_of_results(body, grown, wanted);
+        if (ceiling > MOST_COUNTED) continue;
+        Node *capped = node_new(solver, body, OP_MIN, 2);
+        capped->operands[0] = body->outputs.items[i];
+        capped->operands[1] = node_new(solver, NULL, OP_CONSTANT, 0);
+        capped->operands[1]->detail = (int32_t)ceiling;
+        capped->position = body->nodes.count;
+        capped->choices = MANY_CHOICES;
+        ADD_TO(solver, body->nodes, capped);
+        body->outputs.items[i] = capped;
+        input->is_unbounded = false;
+        solver_note(solver, RULEC_SHORTCUT_CEILING);
+    }
+}
+
+/* ---- The graph ---- */
+
 static bool may_explode(const Node *node) { return node->op == OP_DICE && !node_is(node->operands[3], false); }
 
 void find_ceilings(Solver *solver, const Graph *graph) {
     bool any = false;
-    for (int32_t i = 0; i < graph->nodes.count; i++) any = any || may_explode(graph->nodes.items[i]);
+    for (int32_t i = 0; i < graph->nodes.count; i++) {
+        any = any || may_explode(graph->nodes.items[i]) || graph->nodes.items[i]->op == OP_WHILE;
+    }
     if (!any) return;
     Range *wanted = TAKE(solver, Range, graph->nodes.count);
     for (int32_t i = 0; i < graph->nodes.count; i++) wanted[i] = (Range){INT32_MAX, INT32_MIN};
@@ -76,6 +136,7 @@ void find_ceilings(Solver *solver, const Graph *graph) {
         if (node->op == OP_RESULT && may_explode(node->operands[0]) && wanted[i].high < INT32_MAX) {
             node->operands[0]->extra = (int32_t)most(wanted[i].high, 1);
         }
+        if (node->op == OP_WHILE) cap_counts(solver, node->body, wanted);
         for (int32_t j = 0; j < node->count; j++) {
             const Node *operand = node->operands[j];
             if (operand->op != OP_CONSTANT) widen(&wanted[operand->position], wanted_of(solver, node, j, wanted[i]));

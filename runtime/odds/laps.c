@@ -7,9 +7,10 @@
 
 enum {
     FEW_LAPS = 8,
-    FEW_INNER_LAPS = 16,   /* Unrolled, an inner loop's states become those of the outer one, and merge with them. */
-    MANY_LAPS = 256,       /* Are still written out, if that keeps lists open or lets constants be worked out. */
-    UNROLLED_NODES = 4000, /* What one loop may come to, unless it reads a pool. */
+    FEW_INNER_LAPS = 16,     /* Unrolled, an inner loop's states become those of the outer one, and merge with them. */
+    MANY_LAPS = 256,         /* Are still written out, if that keeps lists open or lets constants be worked out. */
+    UNROLLED_WORK = 1500000, /* What translating one loop may come to, unless it reads a pool. */
+    WORK_PER_POOL_ITEM = 10000,
     GUESSED_LAPS = 10000,
     GUESSED_INNER_LAPS = 1000,
     MOST_NARROWED_DEPTH = 3,
@@ -315,16 +316,17 @@ static void write_lap(Translator *translator, const CodeStatement *statement, in
     }
 }
 
-/* If the laps come to too many nodes, the rest are left as a loop. */
+/* If the laps come to too much, the rest are left as a loop. */
 static void unroll(Translator *translator, const CodeStatement *statement, int32_t first, Scalar to) {
     Builder *builder = &translator->builder;
     const Value *outer_running = *hidden_variable(translator->frame, HIDDEN_RUNNING);
     *hidden_variable(translator->frame, HIDDEN_RUNNING) = value_int(builder, true);
-    int32_t most_nodes = builder->node_count + UNROLLED_NODES + 40 * translator->longest_pool;
+    uint64_t most_work =
+        builder->solver->work + UNROLLED_WORK + WORK_PER_POOL_ITEM * (uint64_t)translator->longest_pool;
     solver_note(builder->solver, RULEC_SHORTCUT_UNROLLED);
     for (int64_t counter = first; counter <= to.high; counter++) {
         if (!translator->is_reachable || node_is(is_running(translator).node, false) || builder->solver->failed) break;
-        if (builder->node_count <= most_nodes || counter == to.high) {
+        if (builder->solver->work <= most_work || counter == to.high) {
             write_lap(translator, statement, (int32_t)counter, to);
             continue;
         }

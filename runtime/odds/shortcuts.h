@@ -32,7 +32,7 @@ typedef enum rulec_shortcut {
     RULEC_SHORTCUT_CHAIN,       /* A `while` was solved as a Markov chain. */
     RULEC_SHORTCUT_ELIMINATED,  /* A cycle was solved by elimination. */
     RULEC_SHORTCUT_ITERATED,    /* A cycle of hundreds of states was solved by iteration. */
-    RULEC_SHORTCUT_CEILING,     /* Exploding dice were followed only as far as matters. */
+    RULEC_SHORTCUT_CEILING,     /* Exploding dice, or a count of laps, were followed only as far as matters. */
     RULEC_SHORTCUT_CUT,         /* Outcomes with no end were cut off. */
     RULEC_SHORTCUT_COUNT
 } rulec_shortcut;
