@@ -99,8 +99,8 @@ RULEC_INLINE bool rulec_list_reserve(rulec_context *context, const rulec_place *
 
 /* ---- Copying ---- */
 
-RULEC_INLINE bool rulec_copy(rulec_context *context, const rulec_place *at, const rulec_type *type, void *to,
-                             const void *from);
+RULEC_OUTLINE bool rulec_copy(rulec_context *context, const rulec_place *at, const rulec_type *type, void *to,
+                              const void *from);
 
 /* Adds an array of items to a list of either kind. `name` is that of a bounded list, or NULL. */
 RULEC_INLINE bool rulec_append(rulec_context *context, const rulec_place *at, const char *name, const rulec_type *type,
@@ -128,8 +128,8 @@ RULEC_INLINE bool rulec_append(rulec_context *context, const rulec_place *at, co
 }
 
 /* A copy that shares nothing. Where the type owns items, `to` is zeroed or was last written by these functions. */
-RULEC_INLINE bool rulec_copy(rulec_context *context, const rulec_place *at, const rulec_type *type, void *to,
-                             const void *from) {
+RULEC_OUTLINE bool rulec_copy(rulec_context *context, const rulec_place *at, const rulec_type *type, void *to,
+                              const void *from) {
     if (!rulec_owns_items(type)) {
         size_t unused = type->kind == RULEC_BOUNDED ? (size_t)(type->count - rulec_count(type, from)) : 0;
         rulec_move_bytes(to, from, unused ? type->size - unused * type->item->size : type->size);
