@@ -78,6 +78,21 @@ static void write_copies(Wrapper *wrapper, Buffer *before, Buffer *lists) {
     }
 }
 
+/* Only the fields that the rules may change go back, so the C compiler need not keep the others. */
+static void write_copy_back(Wrapper *wrapper, int position) {
+    const Function *fast = &wrapper->emitter->variants[VARIANT_FAST][wrapper->entry->source->index];
+    const Variable *parameter = fast->variables.items[position];
+    const char *name = wrapper->names[position], *copy = wrapper->copies[position];
+    if (parameter->type->kind != RULEC_RECORD || parameter->changed_fields == UINT64_MAX) {
+        write_line(wrapper->out, "*%s = %s;", name, copy);
+        return;
+    }
+    const char **members = define_type(wrapper->emitter, parameter->type)->members;
+    for (int i = 0; i < parameter->type->count && i < 64; i++)
+        if (parameter->changed_fields >> i & 1)
+            write_line(wrapper->out, "%s->%s = %s.%s;", name, members[i], copy, members[i]);
+}
+
 static void write_success(Wrapper *wrapper, const char *run) {
     Writer *out = wrapper->out;
     if (run && wrapper->entry->source->rolls) write_line(out, "rulec_generator_store(context, %s.dice);", run);
@@ -86,7 +101,7 @@ static void write_success(Wrapper *wrapper, const char *run) {
         if (i == wrapper->parameter_count) {
             write_line(out, "if (%s) *%s = %s;", name, name, wrapper->copies[i]);
         } else if (is_written(wrapper, i)) {
-            write_line(out, "*%s = %s;", name, wrapper->copies[i]);
+            write_copy_back(wrapper, i);
         }
     }
     write_line(out, "return RULEC_OK;");

@@ -249,6 +249,8 @@ static const Stmt *sole_if(const Body *body, Block block) {
 
 static void write_if(Body *body, const Stmt *stmt) {
     const char *condition = c_value(body, stmt->operands.items[0]), *jump = sole_jump(body, stmt->body);
+    bool gives_up = stmt->body.count == 1 && stmt->body.items[0]->kind == IR_FAULT && body->variant == VARIANT_FAST;
+    if (gives_up || stmt->is_likely) condition = FORMAT("RULEC_%sLIKELY(%s)", gives_up ? "UN" : "", condition);
     if (jump && stmt->otherwise.count == 0) {
         write_conditional(body, condition, jump);
         return;

@@ -42,6 +42,8 @@ typedef struct {
     Stmt *first, *last;   /* The statements that mention it first and last. */
     int slot;             /* See `slot_of`. */
 
+    uint64_t changed_fields; /* From `find_effects`, for a `var` parameter: a bit for each field, or all bits. */
+
     /* From `find_ranges`: all that it ever holds and, for a list, all that its items do. */
     Range range, items;
 } Variable;
@@ -112,6 +114,7 @@ struct Stmt {
     const IrExpr *failed;
     bool counts_only; /* An IR_REACH whose place is an int, and takes the number of hexes. */
     SearchMethod method;
+    bool is_likely; /* An `if` whose condition usually holds. */
     bool is_random; /* An `if` whose condition depends on dice. */
 
     /* From `find_usage`: this statement and those within it are numbered from `start` to `end`. */

@@ -1,4 +1,5 @@
-/* effects.c: which functions can fail, and which need scratch memory. One that cannot fail returns no status. */
+/* effects.c: which functions can fail, which need scratch memory, and what they change. One that cannot fail returns no
+ * status. */
 #include "compiler/optimise/passes.h"
 
 bool lives_in_scratch(const Variable *variable) { return type_owns_items(variable->type) && variable->room == 0; }
@@ -37,11 +38,25 @@ static bool fills_registers(const Type *type) {
     return is_small(type) && type->size <= 2 * sizeof(int64_t) && (type->size & (type->size - 1)) == 0;
 }
 
+static uint64_t fields_written(const Write *write) {
+    const Expr *place = write->place;
+    for (int i = 0; place->kind == IR_VARIABLE && i < write->stmt->operands.count; i++) {
+        if (write->stmt->operands.items[i] == place && is_var_argument(write->stmt, i))
+            return write->stmt->callee->variables.items[i]->changed_fields;
+    }
+    while (place->kind != IR_VARIABLE && place->operands[0]->kind != IR_VARIABLE) place = place->operands[0];
+    return place->kind == IR_FIELD && place->index < 64 ? UINT64_C(1) << place->index : UINT64_MAX;
+}
+
 void find_effects(Optimiser *optimiser) {
     Function *function = optimiser->function;
     const Type *result = function->source->result;
     function->uses_scratch = result && type_owns_items(result);
     function->can_fail = result && !fills_registers(result);
+    for (int i = 0; i < function->source->parameter_count; i++) {
+        Variable *parameter = function->variables.items[i];
+        FOR_EACH(write, parameter->writes) parameter->changed_fields |= fields_written(write);
+    }
     FOR_EACH(stmt, function->statements) {
         function->can_fail = function->can_fail || stmt_can_fail(*stmt, optimiser->variant);
         function->uses_scratch = function->uses_scratch || takes_scratch(*stmt);

@@ -39,7 +39,9 @@ static void unroll(Optimiser *optimiser, Block *out, const Stmt *loop) {
         int64_t counter = constant_value(loop->operands.items[0]) + lap;
         Expr *goes_on =
             code_expr(arena, IR_GREATER_EQUAL, &type_bool, copy_expr(arena, last), code_int(arena, counter), NULL);
-        out = &code_add(arena, out, IR_IF, loop->span, NULL, goes_on)->body;
+        Stmt *test = code_add(arena, out, IR_IF, loop->span, NULL, goes_on);
+        test->is_likely = true;
+        out = &test->body;
         replace_locals(arena, function, loop, function);
         loop->variable->replacement = code_int(arena, counter);
         *out = copy_block(arena, loop->body);

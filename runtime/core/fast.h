@@ -10,6 +10,8 @@
 #include "runtime/core/generated.h"
 #include "runtime/core/wave.h"
 
+#define RULEC_LIKELY(condition) (!RULEC_UNLIKELY(!(condition)))
+
 /* ---- A call ---- */
 
 /* A local of the public function, which the C compiler can keep in registers. */
