@@ -149,9 +149,12 @@ void write_offer(Body *body, const Stmt *stmt) {
     const Expr *cost = stmt->operands.items[0];
     const char *name = new_local(body, "step_cost"), *type = c_type(body->emitter, cost->type);
     write_line(body->out, "%s %s = %s;", type, name, c_value(body, cost));
-    if (is_quick(body->search_stmt)) {
-        write_line(body->out, "if (%s.present) rulec_%s_offer(&%s, %s.value);", name, method_name(body->search_stmt),
-                   body->search, name);
+    if (body->search_stmt->method == METHOD_FLOOD) {
+        write_line(body->out, "rulec_flood_offer_if(&%s, %s.present, %s.value);", body->search, name, name);
+        return;
+    }
+    if (body->search_stmt->method == METHOD_WAVE) {
+        write_line(body->out, "if (%s.present) rulec_wave_offer(&%s, %s.value);", name, body->search, name);
         return;
     }
     const char *value = FORMAT(cost->type->item->kind == RULEC_INT ? "rulec_whole(%s.value)" : "%s.value", name);

@@ -130,14 +130,18 @@ static void write_return(Body *body, const Stmt *stmt) {
 /* ---- Dice and steps ---- */
 
 static void write_roll(Body *body, const Stmt *stmt) {
-    const char *dice = c_value(body, stmt->operands.items[0]);
-    bool is_die = stmt->kind == IR_DIE;
+    const Expr *operand = stmt->operands.items[0];
+    bool is_die = stmt->kind == IR_DIE, is_data = body->variant == VARIANT_FAST && !is_die && !is_constant(operand);
+    const char *dice = is_data ? c_address(body, operand) : c_value(body, operand);
     if (body->variant == VARIANT_PLAIN) {
         const char *at = place_of(body, stmt->span);
         write_attempt(body, "rulec_roll%s(%s, %s, %s, %s)", is_die ? "_die" : "", context_of(body), at, dice,
                       c_address(body, stmt->place));
-    } else if (stmt_can_fail(stmt, VARIANT_FAST)) {
+    } else if (is_data) {
         write_attempt(body, "rulec_try_roll(%s, %s, %s)", run_of(body), dice, c_address(body, stmt->place));
+    } else if (stmt_can_fail(stmt, VARIANT_FAST)) {
+        write_attempt(body, "rulec_try_total(rulec_total(&%s->dice, %s), %s)", run_of(body), dice,
+                      c_address(body, stmt->place));
     } else {
         write_assignment(
             body, stmt->place,

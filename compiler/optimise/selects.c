@@ -206,7 +206,19 @@ static Block predicate(const Arm *arm, Block block) {
     return out;
 }
 
-static bool convert_to_stores(Optimiser *optimiser, Block *out, const Stmt *branch, int otherwise_start) {
+/* Where both arms end by setting one place, takes those assignments out of them and gives the first. */
+static Stmt *take_endings(Stmt *branch, const Arm *first) {
+    if (branch->body.count == 0 || branch->otherwise.count == 0) return NULL;
+    Stmt *a = branch->body.items[branch->body.count - 1], *b = branch->otherwise.items[branch->otherwise.count - 1];
+    if (a->kind != IR_ASSIGN || b->kind != IR_ASSIGN || !is_plain_read(a->place) || !same_expr(a->place, b->place))
+        return NULL;
+    if (starts_in(first, a->place)) return NULL;
+    branch->body.count--;
+    branch->otherwise.count--;
+    return a;
+}
+
+static bool convert_to_stores(Optimiser *optimiser, Block *out, Stmt *branch, int otherwise_start) {
     Arena *arena = optimiser->arena;
     Arm first = {optimiser, branch->start, NULL}, second = {optimiser, otherwise_start, NULL};
     if (!branch->is_random || block_size(branch->body) + block_size(branch->otherwise) > LARGEST_SPECULATED)
@@ -215,8 +227,17 @@ static bool convert_to_stores(Optimiser *optimiser, Block *out, const Stmt *bran
     Expr *taken = code_keep(arena, optimiser->function, out, "applies", branch->span, branch->operands.items[0]);
     first.condition = taken;
     second.condition = code_not(arena, taken);
+    Stmt *ending = take_endings(branch, &first);
     block_append(arena, out, predicate(&first, branch->body));
+    Expr *value =
+        ending ? code_keep(arena, optimiser->function, out, "value", ending->span, ending->operands.items[0]) : NULL;
     block_append(arena, out, predicate(&second, branch->otherwise));
+    if (!ending) return true;
+    value->variable->range = value->range;
+    Expr *other = branch->otherwise.items[branch->otherwise.count]->operands.items[0];
+    ending->operands.items[0] = select_of(arena, ending->place->type, copy_expr(arena, taken), value, other);
+    ending->operands.items[0]->is_eager = true;
+    PUSH(arena, *out, ending);
     return true;
 }
 

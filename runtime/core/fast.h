@@ -49,11 +49,29 @@ RULEC_ALWAYS_INLINE int32_t rulec_die(rulec_run *run, int32_t sides) {
     return (int32_t)(scaled >> 32) + 1;
 }
 
-RULEC_ALWAYS_INLINE bool rulec_try_roll(rulec_run *run, rulec_dice dice, int32_t *result) {
-    bool is_one_die = dice.count == 1 && !(dice.dropped | dice.explodes | dice.fudge);
-    int64_t total = is_one_die ? (int64_t)rulec_die(run, dice.sides) + dice.bonus : rulec_total(&run->dice, dice);
+RULEC_ALWAYS_INLINE bool rulec_try_total(int64_t total, int32_t *result) {
     *result = (int32_t)total;
-    return !RULEC_UNLIKELY(!rulec_is_int(total));
+    return RULEC_LIKELY(rulec_is_int(total));
+}
+
+RULEC_OUTLINE int64_t rulec_total_apart(rulec_generator *generator, const rulec_dice *dice) {
+    return rulec_total(generator, *dice);
+}
+
+/* Rolls dice that are data. Those that are not simply added up are kept out of the way of those that are. */
+RULEC_ALWAYS_INLINE bool rulec_try_roll(rulec_run *run, const rulec_dice *dice, int32_t *result) {
+    int64_t total = dice->bonus;
+    if (RULEC_UNLIKELY(dice->dropped | dice->explodes | dice->fudge)) {
+        rulec_generator generator = run->dice;
+        const rulec_dice copy = *dice;
+        total = rulec_total_apart(&generator, &copy);
+        run->dice = generator;
+    } else if (dice->count == 1) {
+        total += rulec_die(run, dice->sides);
+    } else {
+        for (int32_t i = 0; i < dice->count; i++) total += rulec_face(&run->dice, dice->sides);
+    }
+    return rulec_try_total(total, result);
 }
 
 /* A `choose` that nobody answers. */
@@ -189,6 +207,17 @@ RULEC_ALWAYS_INLINE int32_t rulec_select(bool condition, int32_t a, int32_t b) {
 
 RULEC_ALWAYS_INLINE int64_t rulec_select_wide(bool condition, int64_t a, int64_t b) {
     return b ^ ((a ^ b) & -(int64_t)condition);
+}
+
+/* As rulec_flood_offer, if `allowed`. Neither that nor whether the budget is spent can be predicted. */
+RULEC_ALWAYS_INLINE void rulec_flood_offer_if(rulec_flood *flood, bool allowed, int32_t cost) {
+    int64_t total = flood->spent + cost;
+    if (RULEC_UNLIKELY(rulec_flood_cell(flood) == flood->goal) && allowed) flood->cost = (int32_t)total;
+    bool waits = rulec_both(allowed, total <= flood->budget);
+    uint32_t *bucket = &flood->buckets[(uint64_t)total % RULEC_FLOOD_BUCKETS], earlier = *bucket;
+    flood->links[flood->current] = earlier;
+    *bucket = (uint32_t)rulec_select(waits, (int32_t)flood->current, (int32_t)earlier);
+    flood->waiting += waits;
 }
 
 /* One step of a sorting network. */

@@ -47,7 +47,7 @@ RULEC_INLINE int32_t fast_blow(const skirmish_Band *self, const skirmish_Band *f
 RULEC_ALWAYS_INLINE bool fast_fight(rulec_run *restrict run, skirmish_Band *a, skirmish_Band *b, skirmish_Ground ground,
     int32_t *result) {
     /* 35: require a.nerve > 0, "{a.name} will not fight" */
-    if (a->nerve <= 0) return false;
+    if (RULEC_UNLIKELY(a->nerve <= 0)) return false;
     /* 38: b.nerve -= shock(dice[1] + blow(a, b, ground)) */
     int32_t fixed = a->skill + (int32_t)rulec_has(a->tags.bits, SKIRMISH_TAG_VETERAN) +
         (rulec_has(b->tags.bits, SKIRMISH_TAG_SHIELDS) && ground == SKIRMISH_GROUND_OPEN ? -2 : 0);
@@ -113,8 +113,8 @@ rulec_status skirmish_fight(rulec_context *context, skirmish_Band *a, skirmish_B
         int32_t new_result = 0;
         if (fast_fight(&run, &new_a, &new_b, ground, &new_result)) {
             rulec_generator_store(context, run.dice);
-            *a = new_a;
-            *b = new_b;
+            a->nerve = new_a.nerve;
+            b->nerve = new_b.nerve;
             if (result) *result = new_result;
             return RULEC_OK;
         }
