@@ -114,7 +114,7 @@ def slow_chart(count: int) -> Files:
 
 def large_file(size: int) -> Files:
     """Most of it is a hole, which takes no room on the disk."""
-    with open("troops.csv", "wb") as file:
+    with Path("troops.csv").open("wb") as file:
         file.truncate(size)
     return rules('enum Troop { from "troops.csv" }')
 
