@@ -49,8 +49,6 @@ typedef struct {
         const rulec_number *items;
         int count;
     } * cuts;
-    /* For charts: the rows that stand, in order, and for each its `key_count` key cells as they would be typed. */
-    const char *const *key_cells;
     bool is_grid, is_first;
 } IrTable;
 
