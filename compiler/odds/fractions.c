@@ -61,7 +61,7 @@ static Denominator **bucket_of(const Fractions *self, unsigned long hash) {
 
 static void grow_buckets(Fractions *self) {
     Denominator **old = self->buckets;
-    size_t old_count = self->bucket_count;
+    size_t old_count = old ? self->bucket_count : 0;
     self->bucket_count = old ? 4 * old_count : FIRST_BUCKETS;
     self->buckets = allocate(self->bucket_count, sizeof(Denominator *));
     for (size_t i = 0; i < old_count; i++) {

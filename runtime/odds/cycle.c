@@ -44,9 +44,10 @@ static void *chance_of(const Elimination *work, int32_t arc) { return weight_at(
 
 static bool reserve_arcs(Elimination *work, int64_t more) {
     int64_t wanted = work->arc_count + more;
-    if (wanted <= work->arc_capacity) return true;
-    if (wanted > INT32_MAX / 2) return solver_lacks_memory(work->solver);
-    Arc *arcs = solver_resize(work->solver, work->arcs, 2 * (uint64_t)wanted * sizeof *arcs);
+    if (work->arcs && wanted <= work->arc_capacity) return true;
+    if (wanted > INT32_MAX / 2) solver_lacks_memory(work->solver);
+    Arc *arcs =
+        work->solver->failed ? NULL : solver_resize(work->solver, work->arcs, 2 * (uint64_t)wanted * sizeof *arcs);
     if (arcs) work->arcs = arcs;
     void *chances = arcs ? solver_weights(work->solver, work->chances, 2 * (uint64_t)wanted) : NULL;
     if (!chances) return false;

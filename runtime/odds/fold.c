@@ -289,7 +289,8 @@ static bool fold_round(Solver *solver, Graph *graph, bool is_in_loop, int64_t *e
     bool has_folded = false;
     for (int32_t i = 0; i<spreads.count && * effort> 0 && !solver->failed; i++) {
         if (!is_in_graph(graph, spreads.items[i])) continue;
-        Attempt attempt = {.region = {.solver = solver, .graph = graph, .first = spreads.items[i]}, .effort = effort};
+        Attempt attempt = {.region = {.solver = solver, .graph = graph, .first = spreads.items[i]}};
+        attempt.effort = effort;
         Attempt with_partners = attempt;
         with_partners.takes_partners = true;
         Node *folded = try_to_fold(with_partners);

@@ -156,6 +156,7 @@ static bool adjust_slots(Translator *translator, Trial *trial, bool *may_narrow)
     }
     trial->firsts = spill(translator, trial, trial->entry);
     const Scalar *firsts = trial->firsts.items, *nexts = trial->back ? trial->nexts.items : firsts;
+    if (!firsts || !nexts) return false;
     bool changed = false;
     for (int32_t i = 0; i < trial->slots.count; i++) {
         changed = slot_grow(trial->slots.items[i], firsts[i], nexts[i], trial->most_laps) || changed;

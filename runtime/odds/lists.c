@@ -160,8 +160,8 @@ static bool extends(const Node *longer, Node *list) {
 Scalar list_select(Builder *builder, const rulec_type *type, Node *condition, Scalar a, Scalar b) {
     if (extends(b.node, a.node)) return list_select(builder, type, build_not(builder, condition), b, a);
     if (!extends(a.node, b.node)) return scalar_select(builder, condition, a, b);
-    Nodes operands = {0};
-    for (int32_t i = 0; i < a.node->count; i++) ADD_TO(builder->solver, operands, a.node->operands[i]);
+    Nodes operands = {TAKE(builder->solver, Node *, a.node->count), a.node->count, a.node->count};
+    for (int32_t i = 0; i < a.node->count; i++) operands.items[i] = a.node->operands[i];
     Node **is_added = &operands.items[a.node->count - 1 - a.node->extra];
     *is_added = build_op(builder, OP_AND, condition, *is_added);
     solver_note(builder->solver, RULEC_SHORTCUT_FILTERED);

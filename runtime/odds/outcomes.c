@@ -20,7 +20,7 @@ bool spread_run_body(Solver *solver, Spread *spread, const int32_t *inputs) {
 }
 
 static bool run_keyless_region(Solver *solver, Spread *spread) {
-    if (!spread_run_body(solver, spread, NULL)) return false;
+    if (!spread_run_body(solver, spread, spread->arguments)) return false;
     States unused = spread->outcomes;
     spread->outcomes = spread->results;
     spread->results = unused;

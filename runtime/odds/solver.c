@@ -34,7 +34,10 @@ bool solver_start(Solver *solver) {
 }
 
 void solver_end(Solver *solver) {
-    while (solver->allocations) solver_release(solver, solver->allocations + 1);
+    for (Allocation *each = solver->allocations, *next = NULL; each; each = next) {
+        next = each->next;
+        solver_release(solver, each + 1);
+    }
     free(solver->reserve);
 }
 

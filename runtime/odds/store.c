@@ -37,7 +37,7 @@ const rulec_type *type_part(const rulec_type *type, int32_t place) {
 int32_t type_width(const rulec_type *type) {
     int32_t width = 0, count = type_part_count(type);
     for (int32_t i = 0; i < count; i++) width += type_width(type_part(type, i));
-    return count ? width : 1;
+    return width > 0 ? width : 1;
 }
 
 /* ---- Lists ---- */
