@@ -3,6 +3,7 @@
 #include "compiler/syntax/slips.h"
 
 #include "compiler/base/buffer.h"
+#include "compiler/base/label.h"
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -110,6 +111,10 @@ static const char *unknown_sign(Scene *scene) {
     const char *text = scene->text;
     if (scene->found != TOKEN_SLIP) return NULL;
     scene->message = SAY("`%.40s` means nothing here", text);
+    if (is(text, "!") && scene->after_value) {
+        return "only written dice explode, as `d8!` does; for others use a `while` loop. \"Is not equal to\" is `!=`";
+    }
+    if (is(text, "&") && scene->before == TOKEN_TEXT) return "a value goes inside the text: `\"lost {n} men\"`";
     for (int i = 0; i < COUNT_OF(foreign_signs); i++) {
         if (is(text, foreign_signs[i].sign)) return foreign_signs[i].hint;
     }
@@ -268,6 +273,8 @@ static const char *slip_in_operand(Scene *scene) {
         return "`... for x in xs` stands in `[ ]`, or as the only argument of a call";
     }
     if (scene->found == TOKEN_PLUS && scene->before == TOKEN_PLUS) return "to add one, write `+= 1`";
+    bool sets = scene->before == TOKEN_ASSIGN && is_name(scene->leader) && parser->open_count > 0;
+    if (scene->found == TOKEN_PLUS && sets && token_touches(parser, parser->at)) return "to add, write `+=`";
     if (scene->found == TOKEN_PLUS && scene->wants_value)
         return "leave out the `+`: a number needs no sign to be positive";
     if (scene->found == TOKEN_OPEN_BRACE && scene->wants_value && !seen(scene, TOKEN_IF) && !seen(scene, TOKEN_WHILE)) {
@@ -281,6 +288,10 @@ static const char *slip_in_operand(Scene *scene) {
         return "`var` is written where a parameter is declared, not in the call";
     }
     if (!scene->after_value) return NULL;
+    if (scene->found == TOKEN_NAME && scene->before == TOKEN_NAME) {
+        const char *label = label_in_rules(scene->parser->arena, SAY("%s %s", scene->text_before, scene->text));
+        return SAY("a name has no spaces, so write `%s`; or is a comma or an operator missing?", label);
+    }
     if (scene->before == TOKEN_NUMBER && strchr(scene->text_before, '%') && token_touches(parser, parser->at)) {
         return "write `mod` for a remainder";
     }
