@@ -305,10 +305,9 @@ static Code emit_row(Body *body, const Expr *expr) {
     if (expr->count == 0) return postfix("0");
     const char *nodes =
         constant_array(body->emitter, &type_int, table->nodes, table->node_size, FORMAT("%s_index", table->name));
-    const char *step = NULL;
+    const char *step = "";
     for (int i = 0; i < expr->count; i++)
-        step = FORMAT("rulec_table_step(%s%s%s, %s)", nodes, step ? " + " : "", step ? step : "",
-                      c_value(body, expr->operands[i]));
+        step = FORMAT("rulec_table_step(%s%s%s, %s)", nodes, i ? " + " : "", step, c_value(body, expr->operands[i]));
     return postfix(step);
 }
 

@@ -211,6 +211,46 @@ void fuse_lists(Optimiser *optimiser) {
     count_lists(optimiser);
 }
 
+/* ---- Lists with an item for each lap ---- */
+
+/* The bound of the loop from 1 that alone fills the list, with one item in every lap; or NULL. */
+static const Expr *known_size(const Variable *list) {
+    if (!is_own_list(list) || list->writes.count < 2 || list->writes.count > 3) return NULL;
+    const Stmt *clear = list->writes.items[0].stmt, *push = list->writes.items[1].stmt, *loop = push->loop;
+    if (list->writes.count == 3 && list->writes.items[2].stmt->kind != CODE_SORT_DOWN) return NULL;
+    if (clear->kind != IR_CLEAR || push->kind != IR_PUSH || !is_read_of(clear->place, list) ||
+        !is_read_of(push->place, list))
+        return NULL;
+    if (!loop || loop->kind != IR_FOR || loop->start != clear->start + 1 || loop->loop != clear->loop) return NULL;
+    if (loop->body.items[loop->body.count - 1] != push || !is_value(loop->operands.items[0], 1)) return NULL;
+    if (block_has(loop->body, IR_BREAK) || block_has(loop->body, IR_CONTINUE)) return NULL;
+    const Expr *bound = loop->operands.items[1];
+    int end = (int)greatest(last_between(clear, list->last), list->last->end);
+    return is_plain_read(bound) && bound->range.low >= 0 && !is_changed_between(bound, loop->start, end) ? bound : NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    const Variable *list;
+    const Expr *size;
+} KnownSize;
+
+static void read_known_size(Expr *expr, void *state) {
+    const KnownSize *known = state;
+    if (is_size_of(expr, known->list)) *expr = *copy_expr(known->arena, known->size);
+}
+
+/* An index that is limited by the number of dice is then seen to be within the pool. */
+void use_known_sizes(Optimiser *optimiser) {
+    enum { LONGEST_LIFE = 500 };
+    FOR_EACH(list, optimiser->function->variables) {
+        KnownSize known = {optimiser->arena, *list, known_size(*list)};
+        int start = known.size ? (*list)->writes.items[1].stmt->start + 1 : 0;
+        if (known.size && (*list)->last->start - start < LONGEST_LIFE)
+            visit_span(optimiser->function, start, (*list)->last->start, read_known_size, &known);
+    }
+}
+
 /* ---- Lists on the stack ---- */
 
 /* A call or a search may want more room on the way than its answer takes. */

@@ -55,6 +55,7 @@ static void finish_plain(Optimiser *optimiser) {
 static void finish_fast(Optimiser *optimiser) {
     improve(optimiser, PASS_SEARCHES, read_entered_cells);
     improve(optimiser, PASS_LISTS, fuse_lists);
+    improve(optimiser, PASS_LISTS, use_known_sizes);
     improve(optimiser, PASS_UNROLL, unroll_loops);
     improve(optimiser, PASS_STEPS, gather_steps);
     run(optimiser, fold_calls);

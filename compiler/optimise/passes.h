@@ -77,6 +77,7 @@ void find_effects(Optimiser *optimiser);
 void inline_calls(Optimiser *optimiser);
 void simplify(Optimiser *optimiser);
 void fuse_lists(Optimiser *optimiser);
+void use_known_sizes(Optimiser *optimiser);
 void place_lists(Optimiser *optimiser);
 void unroll_loops(Optimiser *optimiser);
 void gather_steps(Optimiser *optimiser);

@@ -96,6 +96,9 @@ static bool convert_to_logic(Arena *arena, const Block *out, const Stmt *branch)
     return true;
 }
 
+/* Adding a bool needs no branch, but GCC makes one of it inside a `?:`. */
+static bool counts(const Expr *sum) { return sum->operands[1]->kind == IR_CONVERT; }
+
 static bool convert_to_select(Optimiser *optimiser, Block *out, const Stmt *branch) {
     Arena *arena = optimiser->arena;
     Stmt *first = sole_assignment(branch->body), *second = sole_assignment(branch->otherwise);
@@ -106,7 +109,7 @@ static bool convert_to_select(Optimiser *optimiser, Block *out, const Stmt *bran
         ((*value)->kind == IR_ADD || (*value)->kind == IR_SUBTRACT) && is_read_of((*value)->operands[0], variable);
     if (second && same_expr(first->place, second->place) && variable->is_temporary) {
         *value = select_of(arena, first->place->type, condition, *value, second->operands.items[0]);
-    } else if (branch->otherwise.count == 0 && variable->is_inlined && adds) {
+    } else if (branch->otherwise.count == 0 && variable->is_inlined && adds && !counts(*value)) {
         *value = value_when(arena, condition, first, false);
     } else {
         return false;

@@ -26,6 +26,8 @@ static const struct {
     {true, "resolver f(n: 0..9) -> 0..53 { var t = 0; for i in 1..n { t += d6 }; return t }"},
     {false, "formula f(xs: list(0..9, 20)) = sum(xs[i] for i in 1..size(xs))"},
     {true, "formula f(xs: list(0..9, 20), ys: list(0..9, 20)) = sum(ys[i] for i in 1..size(xs))"},
+    {false, "resolver f(n: 1..20) -> int { let xs = pool(n, d6); return sum(xs[i] * i for i in 1..n) }"},
+    {true, "resolver f(n: 1..20) -> int { let xs = pool(n, d6); return xs[2] }"},
     {true, "resolver f() { while d2 == 1 { } }"},
 };
 
