@@ -129,14 +129,19 @@ static inline bool count_draft(rulec_counter *counter, size_t length, uint64_t t
     }
 }
 
-bool rulec_counter_add(rulec_counter *counter, const void *frame) {
+bool rulec_counter_add_scalar(rulec_counter *counter, int64_t value, uint64_t times) {
     size_t length = 0;
     if (!extend(counter, &length, words_for(counter->row->size))) return false;
+    rulec_store(counter->parts->type, draft_at(counter, 0), value);
+    return count_draft(counter, length, times);
+}
+
+bool rulec_counter_add(rulec_counter *counter, const void *frame) {
     const rulec_field *parts = counter->parts;
-    if (counter->row->count == 1 && rulec_is_scalar(parts->type)) {
-        rulec_store(parts->type, draft_at(counter, 0), rulec_load(parts->type, (const char *)frame + parts->offset));
-        return count_draft(counter, length, 1);
-    }
+    if (counter->row->count == 1 && rulec_is_scalar(parts->type))
+        return rulec_counter_add_scalar(counter, rulec_load(parts->type, (const char *)frame + parts->offset), 1);
+    size_t length = 0;
+    if (!extend(counter, &length, words_for(counter->row->size))) return false;
     for (int32_t i = 0; i < counter->row->count; i++) {
         if (!flatten(counter, &length, parts[i].type, (const char *)frame + parts[i].offset,
                      counter->row->fields[i].offset))

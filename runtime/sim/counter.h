@@ -25,6 +25,8 @@ typedef struct rulec_counter {
 
 /* Each of these gives false when memory runs out. */
 bool rulec_counter_add(rulec_counter *counter, const void *frame);
+/* For a counter whose one part is a bool, enum or int. */
+bool rulec_counter_add_scalar(rulec_counter *counter, int64_t value, uint64_t times);
 bool rulec_counter_merge(rulec_counter *counter, const rulec_counter *other);
 /* This uses the counter up: it may only be freed afterwards. */
 bool rulec_counter_finish(rulec_counter *counter, rulec_distribution *outcomes, uint64_t *trials);
