@@ -10,7 +10,7 @@
 #include "runtime/core/generated.h"
 #include "runtime/core/wave.h"
 
-#define RULEC_LIKELY(condition) (!RULEC_UNLIKELY(!(condition)))
+#define RULEC_LIKELY(...) (!RULEC_UNLIKELY(!(__VA_ARGS__)))
 
 /* ---- A call ---- */
 

@@ -45,7 +45,7 @@
 #define RULEC_LAID_OUT_AS(T) .size = sizeof(T), .align = RULEC_ALIGN_OF(T)
 
 /* The items of a list(T). */
-#define RULEC_ITEMS(T, list) ((T *)(list).items)
+#define RULEC_ITEMS(T, ...) ((T *)(__VA_ARGS__).items)
 
 /* Adds to an array that has room, and gives its new count. */
 RULEC_INLINE int32_t rulec_add_items(void *items, int32_t count, const void *more, int32_t more_count, size_t size) {

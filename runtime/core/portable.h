@@ -10,13 +10,13 @@
 #define RULEC_ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #define RULEC_OUTLINE static __attribute__((noinline, unused))
 #define RULEC_COLD static __attribute__((cold, noinline, unused))
-#define RULEC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define RULEC_UNLIKELY(...) __builtin_expect(!!(__VA_ARGS__), 0)
 #else
 #define RULEC_INLINE static inline
 #define RULEC_ALWAYS_INLINE static inline
 #define RULEC_OUTLINE static inline
 #define RULEC_COLD static inline
-#define RULEC_UNLIKELY(condition) (condition)
+#define RULEC_UNLIKELY(...) (__VA_ARGS__)
 #endif
 
 /* The two may overlap, and may be NULL if the size is 0. */
