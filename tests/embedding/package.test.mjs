@@ -58,6 +58,8 @@ test("nothing is wrapped, rounded or dropped", () => {
     assert.throws(() => zoo.ratio({ a, b: 1 }), fault("bad_argument"), `${a}`);
   }
   assert.throws(() => zoo.blow({ self: { name: "spear_levy", reach: NaN } }), fault("bad_argument"));
+  assert.throws(() => zoo.omen({}, 7), /options/);
+  assert.throws(() => zoo.strike({ army: ["spear_levy"], foe: "spear_levy" }, { choose: async () => true }), /async/);
   assert.throws(() => zoo.omen({}, { sede: 1 }), /sede/);
   assert.throws(() => zoo.lottery({ drawz: 1 }), /drawz/);
 });

@@ -60,7 +60,7 @@ class Risk(unittest.TestCase):
         self.assertEqual(self.risk.battle(900, seed=seed).attackers, expected["attackers"])
 
     def test_nothing_is_wrapped_or_rounded(self):
-        for wrong in (-1, 2**32 + 5, 2**64 + 5, 2.5, float("nan"), True, None, [5], object()):
+        for wrong in (-1, 2**32 + 5, 2**64 + 5, 2.5, float("nan"), True, None, [5], b"5", "5\0", object()):
             with self.subTest(wrong), self.assertRaisesRegex(ValueError, "attackers"):
                 self.risk.battle(wrong, 5)
         for seed in (-1, 2**64, 1.5):
@@ -117,6 +117,7 @@ class Zoo(unittest.TestCase):
     def test_labels(self):
         sky = self.zoo.Sky
         self.assertIs(sky("heavy_rain"), sky.HEAVY_RAIN)
+        self.assertEqual((sky.MINUS, sky.VALUE_1_2), ("-", "1/2"))
         self.assertEqual(sorted(sky), list(sky))
         self.assertEqual([self.zoo.weather(value).result for value in sky], list(sky))
         self.assertEqual(self.zoo.Troop.ROSTER["Horse Guard"].tags, {"mounted": None, "brutal": 2})

@@ -46,7 +46,9 @@ function toJson(key, value) {
   if (value instanceof Set) return [...value];
   if (value instanceof Map) return Object.fromEntries(value);
   if (typeof value === "function" || typeof value === "symbol") throw badArgument(`\`${key}\` is a ${typeof value}`);
-  if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+  if (value instanceof Promise) throw badArgument("a promise is no value: `choose` cannot be async, so await first");
+  if (typeof value === "number" && !Number.isFinite(value)) throw badArgument(`\`${key}\` is ${value}`);
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw badArgument(`\`${key}\` is ${value}, which is not exact; give a large number as a bigint or a string`);
   }
   return value;

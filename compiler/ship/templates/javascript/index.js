@@ -22,6 +22,9 @@ const OPTIONS = {
  * @returns {Message}
  */
 function requestFor(command, name, values, options) {
+  if (Object.prototype.toString.call(options) !== "[object Object]") {
+    throw badArgument("the second argument is an object of options, such as {seed: 7}");
+  }
   const unknown = Object.keys(options).find((key) => !OPTIONS[command].includes(key));
   if (unknown) throw badArgument(`there is no option \`${unknown}\`; there are ${OPTIONS[command].join(", ")}`);
   const { seed, of, choose, stepLimit, memoryLimit, ...others } = options;

@@ -104,6 +104,8 @@ class Converter:
         return {field["name"]: field["type"] for field in self.types[kind["name"]]["fields"]}
 
     def to_json(self, kind: Type, value: Any) -> Any:
+        if isinstance(value, (bytes, bytearray)) or (isinstance(value, str) and "\0" in value):
+            raise TypeError(f"{value!r} is not plain text")
         if value is None or isinstance(value, (str, bool)):
             return value
         if hasattr(value, "__index__"):

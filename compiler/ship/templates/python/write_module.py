@@ -14,6 +14,8 @@ OPTIONS = {*RunOptions.__annotations__, *SimOptions.__annotations__}
 # Names that the module uses, which the rules' own must not hide.
 RESERVED = {*PUBLIC, "DEFAULT", "DESCRIPTION", "HASH", "Fraction", "annotations", "bool", "int", "str"}
 
+SIGNS = str.maketrans({"+": " plus ", "*": " star ", "%": " percent ", "<": " below ", ">": " above "})
+
 HEADING = """
 from __future__ import annotations
 
@@ -55,7 +57,9 @@ class Scope:
         return name
 
     def constant(self, label: str) -> str:
-        return self.claim(re.sub(r"[\W_]+", "_", label.replace("'", "")).strip("_").upper(), lead="VALUE_")
+        """Signs are spelt out as in the C header, since they tell labels apart: `+1` and `-1`, `A` and `A*`."""
+        spelt = re.sub(r"^\W*?-", " minus ", label.translate(SIGNS))
+        return self.claim(re.sub(r"[\W_]+", "_", spelt).strip("_").upper() or "VALUE", lead="VALUE_")
 
 
 def docstring(text: str | None, indent: str = "    ") -> list[str]:
