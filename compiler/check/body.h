@@ -192,6 +192,16 @@ const char *body_quote(Body *body, const AstExpr *written);
 /* False, after an error, for a type that holds a bare `nothing` or `[]`. */
 bool is_known(Body *body, const Type *type, Span span);
 
+/* ---- habits.c ---- */
+
+/* `1..n` for what was written `1-n`; else NULL. */
+const char *as_range(Body *body, const AstExpr *written);
+/* Each warns only if it finds its slip: `1-3`, `1,000`, `men - 10%`, `men =- 1`. */
+void warn_of_band(Body *body, const AstExpr *written);
+void warn_of_thousands(Body *body, const AstExpr *written);
+void warn_of_percentage(Body *body, const AstExpr *sum, const IrExpr *left);
+void warn_of_turned_sign(Body *body, const AstStmt *assignment);
+
 /* ---- expressions.c, lookup.c, operators.c, compare.c, literals.c ---- */
 
 /* `hint` is the type expected, or NULL. It guides names and literals; the result may be of another. */

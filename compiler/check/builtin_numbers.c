@@ -96,6 +96,13 @@ static const IrExpr *lower_rounding(const Call *call) {
     const IrExpr *values[] = {NULL, body_whole(body, call->span, 1)};
     if (!take_arguments(call, call->count, any_numbers, values)) return NULL;
     const Type *type = plain_type(body, values[1]->type);
+    if (type == &type_int && values[1]->kind == IR_CONSTANT && ir_scalar_value(values[1]) <= 0) {
+        Diag *diag = diag_warning(body->checker->diags, call->arguments[1]->span,
+                                  "this step is not above zero, so the rule will stop here");
+        diag_hint(diag,
+                  "it is a step, not a count of digits: `%s(x)` gives a whole number, and `%s(x, 5)` a multiple of 5",
+                  call->name, call->name);
+    }
     return round_to(body, call->variant, type == &type_number ? body_recast(body, values[0], type) : values[0],
                     values[1], type, call->span);
 }

@@ -52,6 +52,12 @@ const IrExpr *lower_comparison(Body *body, const AstExpr *written) {
                      body_quote(body, sides[tested == b]));
     const IrExpr *result = body_compare(body, kinds[written->op], a, b, written->span);
     if (result) return result;
+    if (type_is_list(a->type) && common_type(body, a->type->item, b->type)) {
+        diag_hint(body_fail(body, written->span, "a list cannot be compared with one value"),
+                  "to test each item, write `x %s %s for x in %s` inside `count`, `any` or `all`", written->name.text,
+                  body_quote(body, written->right), body_quote(body, written->left));
+        return NULL;
+    }
     const Type *shared = without_optional(common_type(body, a->type, b->type));
     if (!shared || is_ordered(shared)) return report_unlike(body, written->left, a, written->right, b);
     Diag *diag =
@@ -107,7 +113,10 @@ const IrExpr *lower_has(Body *body, const AstExpr *written) {
 static const IrExpr *among_written(Body *body, const AstExpr *written, AstExprs items, bool is_range) {
     AstExprs all = {0};
     PUSH(body->arena, all, written->left);
-    FOR_EACH(item, items) PUSH(body->arena, all, *item);
+    FOR_EACH(item, items) {
+        warn_of_band(body, *item);
+        PUSH(body->arena, all, *item);
+    }
     Staged *staged = stage_alike(body, (Alike){all.items, all.count, NULL, NULL});
     if (!body_commit(body, staged, all.count)) return NULL;
     const IrExpr *value = body_share(body, staged[0].value, "value");

@@ -7,6 +7,7 @@
 
 static const IrExpr *lower_int(Body *body, const AstExpr *written, const Type *hint) {
     int64_t value = written->number.numerator;
+    warn_of_thousands(body, written);
     if (value <= INT32_MAX) return body_whole(body, written->span, value);
     if (without_optional(hint) == &type_number)
         return ir_constant(body->arena, &type_number, written->span, &written->number);

@@ -42,6 +42,7 @@ static const IrExpr *test_pattern(Match *match, const AstExpr *pattern) {
                   "write `%s, %s =>`", body_quote(body, pattern->left), body_quote(body, pattern->right));
         return NULL;
     }
+    warn_of_band(body, pattern);
     const IrExpr *subject = match->subject, *present = NULL;
     if (subject->type->kind == RULEC_OPTIONAL) {
         present = body_node(body, IR_PRESENT, &type_bool, span, subject, NULL);

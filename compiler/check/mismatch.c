@@ -57,6 +57,14 @@ const IrExpr *mismatch_of(Body *body, const AstExpr *written, const IrExpr *valu
                      : body_fail(body, written->span, "%s is wanted here, but `%s` is %s", wanted, text,
                                  body_describe(body, found));
     if (hint_at_dice_label(body, diag, written, goal)) return NULL;
+    if (!type && as_range(body, written)) {
+        diag_hint(diag, "outside a table, a range is written `%s`", as_range(body, written));
+        return NULL;
+    }
+    if (!type && found == &type_bool && written->kind == AST_BINARY) {
+        diag_hint(diag, "to test each of several dice, write `x >= 5 for x in pool(3, d6)`");
+        return NULL;
+    }
     if (found->item == body->checker->unknown) {
         if (type && found->kind == RULEC_OPTIONAL)
             diag_hint(diag, "a type that allows `nothing` ends in `?`: `%s?`", type->name);

@@ -73,6 +73,13 @@ static const IrExpr *lower_chain(Body *body, const AstExpr *written, AstOp op) {
         return first;
     }
     const IrExpr *left = lower_chain(body, written->left, op);
+    const AstExpr *test = written->left;
+    if (op == OP_OR && test->kind == AST_BINARY && test->op == OP_EQUAL && written->right->kind == AST_INT) {
+        diag_hint(body_fail(body, written->right->span, "each side of `or` must be a whole condition"),
+                  "write `%s in [%s, %s]`", body_quote(body, test->left), body_quote(body, test->right),
+                  body_quote(body, written->right));
+        return NULL;
+    }
     Staged right = body_stage_as(body, written->right, &type_bool, "the condition");
     body_assume(body, written->right, op == OP_AND);
     return join_conditions(body, op == OP_AND ? IR_AND : IR_OR, left, right);
@@ -173,6 +180,7 @@ const IrExpr *lower_sum(Body *body, const AstExpr *written, const IrExpr *left) 
     }
     if (!left && needs_hint(body, written->right)) return NULL;
     left = as_number(body, written->left, left);
+    if (left) warn_of_percentage(body, written, left);
     const IrExpr *right = lower_after(body, &left, written->right, NULL);
     return body_arithmetic(body, written->op == OP_ADD ? IR_ADD : IR_SUBTRACT, left,
                            left ? as_number(body, written->right, right) : NULL, written->span);

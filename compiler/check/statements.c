@@ -49,6 +49,7 @@ static bool append_in_place(Body *body, const AstStmt *written, const IrExpr *pl
     const IrExpr *items = before ? body_settle(body, added.value, "items") : added.value;
     body_assign(body, place, before);
     append_items(body, place, items, holder);
+    body_trace(body, RULEC_EVENT_SET, written->span, holder, &place, 1);
     return true;
 }
 
@@ -60,6 +61,7 @@ static void lower_assignment(Body *body, const AstStmt *written) {
 
     const IrExpr *value;
     if (written->kind == AST_ASSIGN) {
+        warn_of_turned_sign(body, written);
         value = lower_as(body, written->value, place->type, holder);
     } else {
         bool adds = written->kind == AST_INCREASE;
@@ -76,6 +78,8 @@ static void lower_assignment(Body *body, const AstStmt *written) {
     const IrExpr *change[] = {is_shown(body, place->type) ? body_spill(body, place, "before") : NULL, place};
     body_emit(body, IR_ASSIGN, written->span, place, value);
     if (change[0]) body_trace(body, RULEC_EVENT_SET, written->span, holder, change, 2);
+    /* A list is shown only as it is now, since a copy from before would be made with no listener too. */
+    if (type_is_list(place->type)) body_trace(body, RULEC_EVENT_SET, written->span, holder, &place, 1);
 }
 
 static bool lower_arm(Body *body, IrBlock *block, const AstStmt *written, bool outcome) {

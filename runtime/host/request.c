@@ -233,7 +233,8 @@ static bool assign_words(Arguments *arguments, rulec_words words) {
         const char *word = words.items[i], *equals = strchr(word, '=');
         if (!equals) {
             rulec_misuse(job, "`%s` is not of the form NAME=VALUE", word);
-            return rulec_hint(job, "put no spaces round the `=`, and quote a value that holds any: a=\"Spear Levy\"");
+            return rulec_hint(job, "put no spaces round a `=` or in a list such as --dice 3,4; quote a value that "
+                                   "holds any: a=\"Spear Levy\"");
         }
         if (!assign(arguments, rulec_trim(job, word, (size_t)(equals - word)), equals + 1)) return false;
     }
