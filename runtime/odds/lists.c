@@ -169,11 +169,25 @@ Scalar list_select(Builder *builder, const rulec_type *type, Node *condition, Sc
     return scalar_stored(node, a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high);
 }
 
+static bool is_known_false(const Node *condition) {
+    if (condition->op != OP_LESS) return false;
+    return node_origin(condition->operands[0])->fact_low >= node_origin(condition->operands[1])->fact_high;
+}
+
+/* Whether an open list has all its items here, as it has in the lap of a comprehension that adds the next. */
+static bool is_full(const Value *list) {
+    if (!list->parts) return false;
+    Node *size = list->scalar.node;
+    while (size->op == OP_SELECT && is_known_false(size->operands[0])) size = size->operands[2];
+    bool is_one = size->op == OP_XOR && node_is(size->operands[1], 1) && is_known_false(size->operands[0]);
+    return is_one ? list->count == 1 : node_is(size, list->count);
+}
+
 const Value *list_joined(Builder *builder, const rulec_type *type, const Value *a, const Value *b) {
     a = list_opened(builder, type, a);
     b = list_opened(builder, type, b);
     if (a->parts && a->count == 0) return b;
-    if (is_fixed(a) && is_fixed(b) && a->count + b->count <= MOST_OPEN_ITEMS) {
+    if (is_full(a) && is_fixed(b) && a->count + b->count <= MOST_OPEN_ITEMS) {
         Value *joined = value_tree(builder, a->count + b->count);
         for (int32_t i = 0; i < joined->count; i++)
             joined->parts[i] = i < a->count ? a->parts[i] : b->parts[i - a->count];

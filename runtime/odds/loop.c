@@ -115,7 +115,8 @@ static bool cut_off(Waves *waves) {
     if (waves->wave.count == 0) return true;
     if (is_exact) {
         return solver_fail(solver, spread_place(solver, waves->loop->node), RULEC_ENDLESS,
-                           "the outcomes of this loop have no end, so they cannot all be given as fractions");
+                           "the outcomes of this loop have no end, so they cannot all be given exactly; "
+                           "give it a last lap, or use `odds` without `--fractions`");
     }
     solver->was_cut = true;
     solver_note(solver, RULEC_SHORTCUT_CUT);

@@ -204,7 +204,8 @@ static bool follow_explosions(Solver *solver, const Node *node, Roll *roll) {
     if (roll->has_rest || !is_exact)
         return (int64_t)roll->casts * roll->sides < INT32_MAX || solver_lacks_memory(solver);
     return solver_fail(solver, spread_place(solver, node), RULEC_ENDLESS,
-                       "these dice explode, so their outcomes have no end and cannot all be given as fractions");
+                       "these dice explode, so their outcomes have no end and cannot all be given exactly; "
+                       "cap the total with `min`, or use `odds` without `--fractions`");
 }
 
 bool roll_dice(Solver *solver, Spread *spread) {

@@ -93,7 +93,9 @@ const Value *value_select(Builder *builder, const rulec_type *type, Node *condit
     if (type_is_listed(type)) {
         a = list_opened(builder, type, a);
         b = list_opened(builder, type, b);
-        if (!a->parts || !b->parts || a->count != b->count) {
+        /* A list that may have gained an item stays open, so that each of its rolls can wait until it is read. */
+        bool are_alike = a->count == b->count || (type->kind != RULEC_PER && a->count == b->count + 1);
+        if (!a->parts || !b->parts || !are_alike) {
             Scalar left = list_packed(builder, type, a), right = list_packed(builder, type, b);
             return value_leaf(builder, list_select(builder, type, condition, left, right));
         }
@@ -105,7 +107,8 @@ const Value *value_select(Builder *builder, const rulec_type *type, Node *condit
     Value *value = value_tree(builder, a->count);
     value->scalar = scalar;
     for (int32_t i = 0; i < a->count; i++) {
-        value->parts[i] = value_select(builder, type_part(type, i), condition, a->parts[i], b->parts[i]);
+        const Value *other = (i < b->count ? b : a)->parts[i];
+        value->parts[i] = value_select(builder, type_part(type, i), condition, a->parts[i], other);
     }
     return value;
 }

@@ -1,7 +1,7 @@
 /* value.h: a value of any type while the rules are translated: a tree, never changed, whose leaves are Scalars.
  *
  * Each field is thus a word of its own, which can be a constant or be sliced away. So is each item of a list that is
- * open: short, and of a known size. Any other list is packed into one word. */
+ * open: short, and with a known place for each item. Any other list is packed into one word. */
 #ifndef RULEC_ODDS_VALUE_H
 #define RULEC_ODDS_VALUE_H
 
@@ -11,7 +11,7 @@ enum { MOST_OPEN_ITEMS = 64 };
 
 typedef struct Value Value;
 struct Value {
-    /* A leaf's word, or the size of an open list. Only for a pool may that vary, and so be less than `count`. */
+    /* A leaf's word, or the size of an open list. That may vary, as for a pool, and so be less than `count`. */
     Scalar scalar;
     const Value **parts; /* NULL for a leaf. */
     int32_t count;
