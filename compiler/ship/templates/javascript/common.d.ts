@@ -1,7 +1,7 @@
 // The types that the package of every ruleset shares.
 
-/** A whole number, or a fraction in lowest terms such as "7/2". */
-export type Fraction = number | `${number}/${number}`;
+/** A whole number, or a fraction in lowest terms such as "7/2". One too large for a double is a string too. */
+export type Fraction = number | `${number}` | `${number}/${number}`;
 /** Axial coordinates. */
 export type Hex = { q: number; r: number };
 /** A tag, perhaps with its value: "brutal 2". */

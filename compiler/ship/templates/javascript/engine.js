@@ -55,6 +55,18 @@ function toJson(key, value) {
 }
 
 /**
+ * A whole number that a double would round becomes a string, as a fraction is.
+ * @param {string} text
+ * @returns {Message}
+ */
+function fromJson(text) {
+  if (!/[ [:,-]\d{16}/.test(text)) return JSON.parse(text);
+  /** @type {(token: string) => string} */
+  const keepExact = (token) => (/^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token);
+  return JSON.parse(text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[-\d][-+.\deE]*/g, keepExact));
+}
+
+/**
  * @param {Exports} exports
  * @param {string} request
  * @returns {string}
@@ -89,7 +101,7 @@ export async function startEngine(base64) {
     const exports = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
     let answer;
     try {
-      answer = JSON.parse(exchange(exports, text));
+      answer = fromJson(exchange(exports, text));
     } catch (error) {
       instance = null; // After a trap, its heap and stack are in no known state.
       throw new RulesError({ status: "no_memory", message: `the rules could not go on: ${error}` });
