@@ -112,11 +112,13 @@ const char *mutate(Arena *arena, const char *text, Luck luck) {
     static const char *const untyped[] = {"nothing", "[]", "[nothing]", "[[]]", "2d6", "1..3", "1/2", "2147483648"};
     Workspace *workspace = workspace_new();
     Edits edits = shortening_edits(workspace, text, true);
-    int index = between(&luck, 0, edits.count - 1);
-    Edit edit = edits.items[index];
-    edit.text = edits.items[between(&luck, index < 30 ? 0 : index - 30, index)].text;
-    if (percent(&luck, 25)) edit.text = ONE_OF(&luck, untyped);
-    text = apply_edit(arena, text, edit);
+    if (edits.count > 0) {
+        int index = between(&luck, 0, edits.count - 1);
+        Edit edit = edits.items[index];
+        edit.text = edits.items[between(&luck, index < 30 ? 0 : index - 30, index)].text;
+        if (percent(&luck, 25)) edit.text = ONE_OF(&luck, untyped);
+        text = apply_edit(arena, text, edit);
+    }
     workspace_free(workspace);
     return text;
 }
