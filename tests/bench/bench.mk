@@ -1,10 +1,22 @@
 # Benchmarks. They print ratios and never fail, so they are no part of `make test`; the workloads' answers are.
 
-.PHONY: bench bench-resolvers bench-passes test-workloads
-bench: bench-resolvers ## Print every ratio of speed
+.PHONY: bench bench-resolvers bench-odds bench-waits bench-scaling bench-passes test-workloads
+
+# One after another even under `make -j`, or each would time the others.
+bench: $(RULEC) ## Print every ratio of speed
+	@$(MAKE) -j1 bench-resolvers bench-odds bench-waits bench-scaling
 
 bench-resolvers: $(RULEC) ## Time generated C and `sim` against hand-written C and LuaJIT
 	@$(PYTHON) tests/bench/resolvers.py $(RULEC) $(BUILD)/bench
+
+bench-odds: $(RULEC) ## Time `odds` against hand-written C, and Icepool if Python can import it
+	@$(PYTHON) tests/bench/odds.py $(RULEC) $(BUILD)/bench
+
+bench-waits: $(RULEC) ## Time commands on the games, and `sim` on two cores against one
+	@$(PYTHON) tests/bench/waits.py $(RULEC)
+
+bench-scaling: $(RULEC) ## Time `check` and `build` on rosters and tables of growing size
+	@$(PYTHON) tests/bench/scaling.py $(RULEC)
 
 WITHOUT_PASS = $(BUILD)/tests/bench/without_pass
 

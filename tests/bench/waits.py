@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""Time what a designer waits for: whole commands on the games, and `sim` on one core and on two.
+
+Each figure is time on the clock, the best of several rounds, so the machine should be idle.
+"""
+
+import argparse
+import os
+import shlex
+import time
+from pathlib import Path
+
+from resolvers import HERE, WORKLOADS, absolute, run
+
+GAMES = HERE.parent.parent / "rulesdefs"
+
+# For each game, the arguments of `run` that play the most of it.
+PLAYS = {
+    "three_phase": "battle 'attackers=4 sappers, 2 longbowmen' defences=palisade traps=moat",
+    "tarrochi": "skirmish a=mercamente b=chavero",
+    "samurai": "campaign days=90 season=winter",
+    "momentum": "battle",
+    "battlefields": "battle most_days=2",
+}
+
+# By title, a game and the arguments of `odds`.
+QUESTIONS = {
+    "three-phase duel": ("three_phase", "duel a=paleolithic_militia b=nomadic_hunters"),
+    "Osborne's table": ("risk", "battle --for attackers=1..10 --for defenders=1..10 --csv"),
+}
+
+# Enough trials that starting the process does not count.
+PLAYED_TRIALS = 5_000_000
+DRAWN_TRIALS = 500_000_000
+
+
+def milliseconds(command: list[str | Path], rounds: int) -> float:
+    times = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        run(command)
+        times.append(time.perf_counter() - start)
+    return min(times) * 1000
+
+
+def rules_of(game: str) -> Path:
+    return GAMES / game / f"{game}.rules"
+
+
+def print_row(title: str, *cells: float | str) -> None:
+    print(f"{title:<18}" + "".join(f"{cell:>10}" if isinstance(cell, str) else f"{cell:10.2f}" for cell in cells))
+
+
+def time_games(rulec: Path, rounds: int) -> None:
+    print_row("", "check ms", "run ms")
+    for game, play in PLAYS.items():
+        check = milliseconds([rulec, "check", rules_of(game)], rounds)
+        played = milliseconds([rulec, "run", rules_of(game), *shlex.split(play), "--seed", "1"], rounds)
+        print_row(game, check, played)
+    print_row("", "odds ms")
+    for title, (game, words) in QUESTIONS.items():
+        print_row(title, milliseconds([rulec, "odds", rules_of(game), *shlex.split(words)], rounds))
+    print()
+
+
+def gain_of_two_cores(command: list[str | Path], rounds: int) -> float:
+    """The two alternate, so that they meet the same machine."""
+    pairs = [[milliseconds([*command, "--threads", str(threads)], 1) for threads in (1, 2)] for _ in range(rounds)]
+    return min(one for one, _ in pairs) / min(two for _, two in pairs)
+
+
+def time_cores(rulec: Path, rounds: int) -> None:
+    print_row("two cores / one", "played", "drawn")
+    for workload in (workload for workload in WORKLOADS if workload.rolls):
+        title, job = next(iter(workload.jobs.items()))
+        rules = HERE / workload.name / f"{workload.name}.rules"
+        sim: list[str | Path] = [rulec, "sim", rules, *shlex.split(job), "--seed", "1", "--csv"]
+        played = gain_of_two_cores([*sim, "--plain", "-n", str(PLAYED_TRIALS)], rounds)
+        print_row(title, played, gain_of_two_cores([*sim, "-n", str(DRAWN_TRIALS)], rounds))
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rulec", type=absolute)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    time_games(options.rulec, options.rounds)
+    if len(os.sched_getaffinity(0)) > 1:
+        time_cores(options.rulec, options.rounds)
+
+
+if __name__ == "__main__":
+    main()
