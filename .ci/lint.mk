@@ -22,8 +22,12 @@ lint-c: $(TIDY_TARGETS)
 
 tidy/compiler/ship/templates/wasm/%: LANGUAGE = --target=wasm32 -nostdlibinc -Icompiler/ship/templates/wasm/include
 
+# The analyzer cannot see what kind a type's description gives, and so reads each value as every other kind too.
+tidy/tests/unit/core_values.c: TIDY_CHECKS = -clang-analyzer-core.*Undef*,-clang-analyzer-core.CallAndMessage
+
 tidy/%: % | $(GRAMMAR_HEADERS)
-	$(call say,TIDY $<)out=$$(clang-tidy --quiet $< -- $(LANGUAGE) $(TIDY_FLAGS) 2>&1) || { echo "$$out"; exit 1; }
+	$(call say,TIDY $<)out=$$(clang-tidy --quiet --checks='$(TIDY_CHECKS)' $< -- $(LANGUAGE) $(TIDY_FLAGS) 2>&1) || \
+	    { echo "$$out"; exit 1; }
 
 format: $(LINTERS)/bin/ruff $(NODE_TOOLS) ## Lay out the C, Python and JavaScript as their formatters want
 	clang-format -i $(wildcard $(FILES))

@@ -54,7 +54,7 @@ static int end_of_life(const Variable *variable, const Stmt *write) {
 }
 
 static bool forward(Stmt *stmt) {
-    if (stmt->kind != IR_ASSIGN || stmt->place->kind != IR_VARIABLE) return false;
+    if (!stmt->place || stmt->kind != IR_ASSIGN || stmt->place->kind != IR_VARIABLE) return false;
     Variable *variable = stmt->place->variable;
     Expr *value = stmt->operands.items[0];
     if (variable->is_parameter || variable->writes.count != 1 || variable->first != stmt) return false;
@@ -83,7 +83,7 @@ static bool is_straight(const Stmt *stmt) {
 /* Turns `x = a` and a later `x = f(x)` into `x = f(a)`. */
 static bool merge_forward(Arena *arena, Block block, int at) {
     const Stmt *stmt = block.items[at];
-    if (stmt->kind != IR_ASSIGN || stmt->place->kind != IR_VARIABLE || !is_scalar(stmt->place->type)) return false;
+    if (!stmt->place || stmt->kind != IR_ASSIGN || stmt->place->kind != IR_VARIABLE || !is_scalar(stmt->place->type)) return false;
     const Variable *variable = stmt->place->variable;
     Expr *value = stmt->operands.items[0];
     if (!variable->is_inlined && !(variable->is_temporary && is_constant(value))) return false;

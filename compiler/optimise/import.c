@@ -269,7 +269,7 @@ static void import_directly(Optimiser *optimiser, Block *out, const IrStmt *sour
     if (place && source->kind == IR_CALL) fix_indexes(optimiser, out, source->span, place);
     Exprs operands = {0};
     FOR_EACH(operand, source->operands) PUSH(arena, operands, import_expr(optimiser, out, *operand));
-    if (source->kind == IR_DIE && optimiser->variant == VARIANT_FAST)
+    if (operands.items && source->kind == IR_DIE && optimiser->variant == VARIANT_FAST)
         check_sides(optimiser, out, source->span, &operands.items[0]);
 
     if (place && source->kind == IR_APPEND) {

@@ -4,6 +4,7 @@
  * it changes. There is no fixed point to wait for: a loop is taken once knowing nothing of what it writes, and once
  * more with what that showed. Statements that cannot be reached are dropped on the way. */
 #include "compiler/optimise/passes.h"
+#include <assert.h>
 
 /* Each level of loops that is taken twice doubles the work. */
 enum { DEEPEST_TAKEN_TWICE = 3 };
@@ -395,7 +396,10 @@ static bool follow_stmt(Flow *flow, Stmt *stmt) {
     FOR_EACH(operand, stmt->operands) mark_expr(flow, *operand);
     switch (stmt->kind) {
     case IR_ASSIGN:
-    case CODE_TRY: follow_assignment(flow, stmt->place, stmt->operands.items[0]); return true;
+    case CODE_TRY:
+        assert(stmt->place);
+        follow_assignment(flow, stmt->place, stmt->operands.items[0]);
+        return true;
     case IR_IF: return follow_if(flow, stmt);
     case IR_FOR:
         stmt->most_laps = greatest(stmt->operands.items[1]->range.high - stmt->operands.items[0]->range.low + 1, 0);
@@ -405,10 +409,11 @@ static bool follow_stmt(Flow *flow, Stmt *stmt) {
     case IR_PATH_COST:
     case IR_REACH: follow_search(flow, stmt); return true;
     case IR_BREAK:
-        join_state_into(flow, flow->loop->at_break);
-        flow->loop->breaks = true;
+    case IR_CONTINUE:
+        assert(flow->loop);
+        join_state_into(flow, stmt->kind == IR_BREAK ? flow->loop->at_break : flow->loop->at_next_lap);
+        flow->loop->breaks |= stmt->kind == IR_BREAK;
         return false;
-    case IR_CONTINUE: join_state_into(flow, flow->loop->at_next_lap); return false;
     case IR_RETURN:
         if (stmt->operands.count > 0 && !flow->is_rehearsal)
             function->result = range_join(function->result, stmt->operands.items[0]->range);

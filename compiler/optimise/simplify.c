@@ -148,7 +148,7 @@ static bool simplify_own_parts(Optimiser *optimiser, Stmt *stmt) {
         }
     }
     if (stmt->kind == CODE_STEP) return !is_value(stmt->operands.items[0], 0);
-    if (stmt->kind != IR_ASSIGN) return true;
+    if (!stmt->place || stmt->kind != IR_ASSIGN) return true;
     Expr **value = &stmt->operands.items[0];
     if (is_wide((*value)->type) && !is_wide(stmt->place->type))
         *value = code_expr(optimiser->arena, IR_CONVERT, &type_int, *value, NULL, NULL);

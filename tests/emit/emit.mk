@@ -12,5 +12,8 @@ $(EMIT_TEST)/client: tests/emit/client.c $(EMIT_TEST)/calls/built $(EMIT_TEST)/n
 	$(call say,CC $@)$(CC) -std=gnu99 -trigraphs -Wall -Wextra -Wpedantic -Werror $(CFLAGS) $(LDFLAGS) \
 	    -I$(EMIT_TEST)/calls -I$(EMIT_TEST)/names $< $(EMIT_TEST)/calls/calls.c $(EMIT_TEST)/names/rules_int.c -o $@
 
+tidy/tests/emit/client.c: TIDY_FLAGS = -isystem $(EMIT_TEST)/calls -isystem $(EMIT_TEST)/names
+tidy/tests/emit/client.c: $(EMIT_TEST)/calls/built $(EMIT_TEST)/names/built
+
 test-emit: $(EMIT_TEST)/client ## Call generated C as a game does, with names and text that would break it
 	@$<

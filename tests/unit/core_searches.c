@@ -70,7 +70,8 @@ static void lay_out(Field *field, rulec_generator *chance, int trial, bool by_si
     bellman_ford(field);
     rulec_start(&field->context, 0);
     field->context.scratch_size = RULEC_SEARCH_SCRATCH(columns, rows);
-    field->context.scratch = (char *)malloc(field->context.scratch_size + 3) + 3;
+    char *aligned = malloc(field->context.scratch_size + 3);
+    field->context.scratch = aligned + 3;
 }
 
 static void clear_away(Field *field) {
