@@ -83,7 +83,8 @@ static bool is_straight(const Stmt *stmt) {
 /* Turns `x = a` and a later `x = f(x)` into `x = f(a)`. */
 static bool merge_forward(Arena *arena, Block block, int at) {
     const Stmt *stmt = block.items[at];
-    if (!stmt->place || stmt->kind != IR_ASSIGN || stmt->place->kind != IR_VARIABLE || !is_scalar(stmt->place->type)) return false;
+    if (!stmt->place || stmt->kind != IR_ASSIGN || stmt->place->kind != IR_VARIABLE || !is_scalar(stmt->place->type))
+        return false;
     const Variable *variable = stmt->place->variable;
     Expr *value = stmt->operands.items[0];
     if (!variable->is_inlined && !(variable->is_temporary && is_constant(value))) return false;
