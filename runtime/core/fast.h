@@ -37,17 +37,7 @@ RULEC_ALWAYS_INLINE bool rulec_spend(rulec_run *run, int64_t steps) {
 
 /* ---- Dice ---- */
 
-/* Whether Lemire's method draws again, after `scaled`. */
-RULEC_ALWAYS_INLINE bool rulec_is_biased(uint64_t scaled, uint32_t sides) {
-    return RULEC_UNLIKELY((uint32_t)scaled < sides && (uint32_t)scaled < (0 - sides) % sides);
-}
-
-/* As rulec_face, with no loop on the usual path. */
-RULEC_ALWAYS_INLINE int32_t rulec_die(rulec_run *run, int32_t sides) {
-    uint64_t scaled = (rulec_next_bits(&run->dice) >> 32) * (uint32_t)sides;
-    if (rulec_is_biased(scaled, (uint32_t)sides)) return rulec_face(&run->dice, sides);
-    return (int32_t)(scaled >> 32) + 1;
-}
+RULEC_ALWAYS_INLINE int32_t rulec_die(rulec_run *run, int32_t sides) { return rulec_face(&run->dice, sides); }
 
 RULEC_ALWAYS_INLINE bool rulec_try_total(int64_t total, int32_t *result) {
     *result = (int32_t)total;

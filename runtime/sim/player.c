@@ -51,7 +51,7 @@ static inline rulec_status play(rulec_player *player, const rulec_generator *dic
 }
 
 static inline rulec_generator dice_of_trial(uint64_t stream, uint64_t trial) {
-    uint64_t seed = rulec_split_mix(stream, trial);
+    uint64_t seed = rulec_seed_of_trial(stream, trial);
     return (rulec_generator){rulec_split_mix(seed, 0), rulec_split_mix(seed, 1), rulec_split_mix(seed, 2),
                              rulec_split_mix(seed, 3)};
 }

@@ -80,7 +80,7 @@ static rulec_status gather(Simulation *simulation, rulec_tally *tally, rulec_fau
         if (!players[i].failed_trial || (tally->failed_trial && tally->failed_trial < players[i].failed_trial))
             continue;
         tally->failed_trial = players[i].failed_trial;
-        tally->failed_seed = rulec_split_mix(simulation->trials.stream, tally->failed_trial - 1);
+        tally->failed_seed = rulec_seed_of_trial(simulation->trials.stream, tally->failed_trial - 1);
         *fault = players[i].context.fault;
     }
     if (tally->failed_trial) return fault->status;

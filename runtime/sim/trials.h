@@ -4,16 +4,23 @@
 
 #include "runtime/rulec_sim.h"
 
+#define RULEC_SPLIT_MIX_STEP UINT64_C(0x9e3779b97f4a7c15)
+
 /* Output `index` of SplitMix64 started from `seed`. */
 static inline uint64_t rulec_split_mix(uint64_t seed, uint64_t index) {
-    uint64_t bits = seed + (index + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t bits = seed + (index + 1) * RULEC_SPLIT_MIX_STEP;
     bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
     return bits ^ (bits >> 31);
 }
 
+/* A seed gives the dice four outputs of SplitMix64. Each trial takes the four after those of the trial before. */
+static inline uint64_t rulec_seed_of_trial(uint64_t stream, uint64_t trial) {
+    return stream + 4 * trial * RULEC_SPLIT_MIX_STEP;
+}
+
 /* The trials that one run does, from `first` up to `end`, cut into blocks for the threads.
- * A trial's 64 random bits depend only on the seed and its number, so no cut changes a count. */
+ * A trial's random bits depend only on the seed and its number, so no cut changes a count. */
 typedef struct rulec_trials {
     uint64_t stream; /* The study's seed, hashed so that neighbouring seeds share no trials. */
     uint64_t first, end;
