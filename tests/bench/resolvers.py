@@ -177,7 +177,7 @@ def main() -> None:
     parser.add_argument("rulec", type=absolute)
     parser.add_argument("out", type=absolute, help="a folder to build in")
     parser.add_argument("--only", nargs="+", choices=[workload.name for workload in WORKLOADS])
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument(
         "--passes",
         type=absolute,
