@@ -61,6 +61,8 @@ bool plan_row_is_idle(const Plan *plan, int row);
 bool plan_row_would_read(const Plan *plan, int row);
 /* Sorting a whole sheet sorts its header in among the rows, and then those above it would pass for titles. */
 void plan_warn_of_row_above(Plan *plan, int row, int column);
+/* Warns, and says whether it did, if a row of a roster's file is likely a total, a heading or a field's name. */
+bool plan_warn_of_stray_row(Plan *plan, int row, int name_column);
 /* Reads a row's cells over what the draft holds. */
 bool plan_read(Plan *plan, int row, rulec_draft draft);
 /* Reports, once for a plan, the columns for want of which the draft is not whole. */

@@ -2,6 +2,7 @@
 #include "compiler/data/columns.h"
 
 #include "compiler/base/label.h"
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +58,13 @@ static const Type *record_of(const Plan *plan) {
     return type->kind == RULEC_RECORD ? type : NULL;
 }
 
+/* Whether one is the other cut short in mid-word, as `move` is `movement`. */
+static bool is_abbreviation(const char *a, const char *b) {
+    size_t shared = 0;
+    while (a[shared] && a[shared] == b[shared]) shared++;
+    return shared >= 3 && !(a[shared] && b[shared]) && isalpha((unsigned char)(a[shared] | b[shared]));
+}
+
 /* The column that was not taken, and whose header is nearest to `name`, as `Strenght` or `Strength (max)` is; or -1. */
 static int near_column(const Plan *plan, const char *name) {
     Arena scratch = {0};
@@ -73,7 +81,7 @@ static int near_column(const Plan *plan, const char *name) {
         nearest_offer(&nearest, folded);
         bool has_remark =
             strncmp(folded, nearest.wanted, length) == 0 && folded[length] && strchr(" (%:?*.[", folded[length]);
-        if (nearest.best == folded || (has_remark && found < 0)) found = i;
+        if (nearest.best == folded || (found < 0 && (has_remark || is_abbreviation(folded, nearest.wanted)))) found = i;
     }
     arena_free(&scratch);
     return found;

@@ -265,6 +265,9 @@ static bool fill_from(Filling *filling, const RosterSheet *rows, Name owner, rul
             sheet->kind != SHEET_WORKBOOK && sheet_width(sheet, row->row) > sheet->rows.items[rows->header].written;
         if (!has_slipped && !sheet_has_given_up(sheet)) plan_read(plan, row->row, draft_at(filling, row->place));
     }
+    FOR_EACH(row, rows->rows) {
+        if (sheet->error_count > 0 || plan_warn_of_stray_row(plan, row->row, rows->name_column)) break;
+    }
     return sheet->error_count == 0;
 }
 
