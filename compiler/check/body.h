@@ -18,6 +18,8 @@ typedef struct Binding {
     const IrVariable *variable; /* NULL after an error in its declaration. */
     struct Binding *outer;      /* The one declared before it. */
     struct Binding *hidden;     /* An outer one of the same name. */
+    bool is_copy;               /* It is a `var` that began as the value of something else. */
+    int mentions, changes;      /* How often it is named, and how many of those only change it. */
 } Binding;
 
 /* What is known of a variable. */
@@ -133,7 +135,7 @@ void scope_end(Body *body, Scope scope);
 const IrExpr *body_declare(Body *body, Name name, BindingKind kind, const Type *type);
 /* Declares a variable that never changes, with a value. */
 const IrExpr *body_declare_as(Body *body, Name name, BindingKind kind, const IrExpr *value);
-const Binding *find_binding(const Body *body, const char *name);
+Binding *find_binding(const Body *body, const char *name);
 /* Takes it, until the scope ends, that a condition came out so. */
 void body_assume(Body *body, const AstExpr *condition, bool outcome);
 /* `value`, as a plain T if it is an optional that tests have shown to be present. */
@@ -201,6 +203,9 @@ void warn_of_band(Body *body, const AstExpr *written);
 void warn_of_thousands(Body *body, const AstExpr *written);
 void warn_of_percentage(Body *body, const AstExpr *sum, const IrExpr *left);
 void warn_of_turned_sign(Body *body, const AstStmt *assignment);
+/* Notes that `place` is named only to be changed; and at the end of a variable's scope, warns if that is all. */
+void count_change(Body *body, const AstExpr *place);
+void warn_of_lost_change(Body *body, const Binding *binding);
 
 /* ---- expressions.c, lookup.c, operators.c, compare.c, literals.c ---- */
 

@@ -195,9 +195,12 @@ static bool call_function(Body *body, const AstExpr *call, const Symbol *symbol,
     body_trace(body, RULEC_EVENT_CALL, call->span, "", NULL, 0);
     IrStmt *made = body_emit(body, IR_CALL, call->span, *result, NULL);
     made->function = function;
+    int changed = 0;
+    for (int i = 0; i < arguments.count; i++) changed += arguments.homes[i] != NULL;
     for (int i = 0; i < arguments.count; i++) {
         PUSH(body->arena, made->operands, arguments.values[i]);
         const IrExpr *home = arguments.homes[i];
+        if (home && changed == 1 && !function->result) count_change(body, arguments.written[i]);
         if (home && home != arguments.values[i])
             body_assign(body, home,
                         body_convert(body, arguments.values[i], home->type, span_text(body->arena, home->span)));

@@ -51,3 +51,17 @@ void warn_of_turned_sign(Body *body, const AstStmt *assignment) {
                    "this stores a negative value, and takes nothing off"),
               "to subtract, write `-=`");
 }
+
+void count_change(Body *body, const AstExpr *place) {
+    while (place->kind == AST_FIELD || place->kind == AST_INDEX) place = place->left;
+    Binding *binding = place->kind == AST_NAME ? find_binding(body, place->name.text) : NULL;
+    if (binding) binding->changes++;
+}
+
+void warn_of_lost_change(Body *body, const Binding *binding) {
+    if (!binding->is_copy || !binding->changes || binding->mentions > binding->changes) return;
+    if (body->is_example || body->broken) return;
+    Diag *diag = diag_warning(body->checker->diags, binding->span,
+                              "`%s` is a copy, so its changes are lost when this block ends", binding->name);
+    diag_hint(diag, "change the original, as in `army[i].strength -= 1`, or store `%s` back", binding->name);
+}

@@ -7,13 +7,15 @@
 Scope scope_begin(const Body *body) { return (Scope){body->innermost, body->present.count}; }
 
 void scope_end(Body *body, Scope scope) {
-    for (; body->innermost != scope.innermost; body->innermost = body->innermost->outer)
+    for (; body->innermost != scope.innermost; body->innermost = body->innermost->outer) {
+        warn_of_lost_change(body, body->innermost);
         map_put(body->arena, &body->bindings, body->innermost->name, body->innermost->hidden);
+    }
     while (body->present.count > scope.present_count)
         map_put(body->arena, &body->present_paths, body->present.items[--body->present.count], NULL);
 }
 
-const Binding *find_binding(const Body *body, const char *name) { return map_get(&body->bindings, name); }
+Binding *find_binding(const Body *body, const char *name) { return map_get(&body->bindings, name); }
 
 const IrExpr *body_declare(Body *body, Name name, BindingKind kind, const Type *type) {
     Binding *binding = NEW(body->arena, Binding);

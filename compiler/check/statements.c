@@ -28,6 +28,7 @@ static void lower_declaration(Body *body, const AstStmt *written, const Binding 
 
     const IrExpr *place = body_declare(body, name, written->kind == AST_VAR ? BINDING_VAR : BINDING_LET, type);
     if (!place || !value) return;
+    body->innermost->is_copy = written->kind == AST_VAR && type->kind == RULEC_RECORD && value->kind != IR_CONSTANT;
     body_learn(body, place, value, false);
     body_assign(body, place, value);
     if (is_shown(body, type) && value->kind != IR_CONSTANT)
@@ -56,6 +57,7 @@ static bool append_in_place(Body *body, const AstStmt *written, const IrExpr *pl
 static void lower_assignment(Body *body, const AstStmt *written) {
     const IrExpr *place = lower_place(body, written->place);
     const char *holder = body_quote(body, written->place);
+    count_change(body, written->place);
     if (!place && !needs_hint(body, written->value)) lower(body, written->value, NULL);
     if (!place || append_in_place(body, written, place, holder)) return;
 

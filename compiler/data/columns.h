@@ -45,7 +45,7 @@ typedef struct {
     const Type *type;
     Name owner;
     VECTOR(Column) columns;
-    bool has_reported_missing;
+    bool has_reported_missing, has_warned_of_dash;
 } Plan;
 
 /* Takes a column for the part at `path`: a field, `armor.head`, or "" for the whole. False if that is no part of the

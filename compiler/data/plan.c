@@ -140,10 +140,21 @@ static bool is_blank(Plan *plan, const Column *column, Cell cell) {
     return rulec_is_blank(&plan->sheet->reader, column->path.type, rulec_slice_of(cell.text));
 }
 
+/* A dash is an empty cell, but reads as "no" or "none". The first byte of a bool or optional says which it is. */
+static void warn_of_dash(Plan *plan, const Column *column, Cell cell, rulec_draft part) {
+    bool can_deny = part.type->kind == RULEC_BOOL || part.type->kind == RULEC_OPTIONAL;
+    if (!*cell.text || !can_deny || !*(const bool *)part.initial || plan->has_warned_of_dash) return;
+    plan->has_warned_of_dash = true;
+    Diag *diag = sheet_warning(plan->sheet, cell, "a dash is an empty cell, so `%s` takes its default", column->name);
+    diag_hint(diag, "write `%s` if that is what it means, or else leave the cell empty",
+              part.type->kind == RULEC_BOOL ? "no" : "nothing");
+}
+
 /* An empty cell gives the part's default or, if it has none, what its type makes of emptiness. */
 static bool read_into(Plan *plan, const Column *column, Cell cell, rulec_draft part) {
     bool is_empty = is_blank(plan, column, cell);
     if (is_empty && part.initial) {
+        warn_of_dash(plan, column, cell, part);
         rulec_draft_reset(part);
         return true;
     }

@@ -180,6 +180,13 @@ static void open_sheet(Opening *opening, const AstRows *written, const Wanted *w
         opening->failed = true;
         break;
     }
+    if (rows.rows.count == 0 && !opening->failed && rows.header > first_filled_row(rows.sheet) && !rows.extends) {
+        Diag *diag =
+            sheet_error(rows.sheet, sheet_cell(rows.sheet, rows.header, rows.name_column),
+                        "this is taken for the header of `%s`, but no row follows it", opening->decl->name.text);
+        diag_hint(diag, "the names of the fields go across the top, and each row has its own name on the left");
+        opening->failed = true;
+    }
     PUSH(arena, opening->roster->sheets->all, rows);
 }
 
@@ -271,12 +278,31 @@ static bool fill_from(Filling *filling, const RosterSheet *rows, Name owner, rul
     return sheet->error_count == 0;
 }
 
+/* A new row that lacks columns, and whose name is nearly that of an earlier one, is more likely a slip than new. */
+static bool report_misspelt_row(Workspace *workspace, const Filling *filling, const Roster *roster, int place) {
+    char missing[200] = "";
+    Plan *plan = filling->first_plans[place];
+    if (plan == filling->first_plans[0] || plan->has_reported_missing ||
+        !rulec_draft_missing(draft_at(filling, place), missing, sizeof missing))
+        return false;
+    Name name = roster->names.items[place];
+    Nearest nearest = {.wanted = name.text};
+    for (int i = 0; filling->first_plans[i] != plan; i++) nearest_offer(&nearest, roster->names.items[i].text);
+    if (!nearest.best) return false;
+    Diag *diag = diag_error(workspace->diags, name.span, "`%s` is a new row of `%s`, so it needs a column for `%s`",
+                            name.text, plan->owner.text, missing);
+    diag_hint(diag, "did you mean `%s`?", nearest.best);
+    plan->has_reported_missing = true;
+    return true;
+}
+
 static bool check_whole(Workspace *workspace, const Filling *filling, const Roster *roster) {
     rulec_reader reader = data_reader(workspace, RULEC_ODD_R);
     bool is_whole = true;
     for (int i = 0; i < roster->names.count; i++) {
         if (filling->first_plans[i]) {
-            is_whole &= plan_check_whole(filling->first_plans[i], draft_at(filling, i));
+            is_whole &= !report_misspelt_row(workspace, filling, roster, i) &&
+                        plan_check_whole(filling->first_plans[i], draft_at(filling, i));
         } else if (!rulec_draft_is_whole(&reader, draft_at(filling, i))) {
             Name name = roster->names.items[i];
             Diag *diag = diag_error(workspace->diags, name.span, "in `%s`, %s", name.text, reader.message);

@@ -38,6 +38,11 @@ static void report_cycle(Loader *loader, const Visit *again, Span mention) {
 }
 
 /* NULL for a file that was read before, or cannot be. */
+static bool is_spreadsheet(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".xlsx") == 0);
+}
+
 static const AstFile *open_file(Loader *loader, const char *path, Span mention) {
     Workspace *workspace = loader->workspace;
     const char *key = identity(workspace, path);
@@ -46,7 +51,10 @@ static const AstFile *open_file(Loader *loader, const char *path, Span mention) 
     if (visit) return NULL;
 
     const File *file = NULL;
-    if (loader->open.count < DEEPEST_USE)
+    if (is_spreadsheet(path))
+        diag_hint(diag_error(workspace->diags, mention, "`%s` is a spreadsheet, and not a rule file", path),
+                  "a rule file reads one with `from`, as in `unit Troop { from \"troops.csv\" }`");
+    else if (loader->open.count < DEEPEST_USE)
         file = workspace_read(workspace, path, mention);
     else
         diag_error(workspace->diags, mention, "files are nested past the limit of %d deep", DEEPEST_USE);

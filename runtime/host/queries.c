@@ -174,6 +174,7 @@ bool rulec_find_parts(rulec_job *job, const rulec_queries *queries, const rulec_
         if (condition.type->kind != RULEC_BOOL) {
             rulec_misuse(job, "`--given` takes a condition, but `%s` is of type `%s`", queries->given,
                          condition.type->name);
+            if (!job->host->hooks) return rulec_hint(job, "name a `bool` part; only `rulec` takes an expression here");
             return rulec_hint(job, "compare it with something, using `==` or `>`");
         }
         rulec_put_bytes(&found, &condition, sizeof condition);

@@ -233,6 +233,8 @@ static bool assign_words(Arguments *arguments, rulec_words words) {
         const char *word = words.items[i], *equals = strchr(word, '=');
         if (!equals) {
             rulec_misuse(job, "`%s` is not of the form NAME=VALUE", word);
+            if (strstr(word, ".csv") || strstr(word, ".json"))
+                return rulec_hint(job, "to save the output, write `> %s`; to give a board, `NAME=%s`", word, word);
             return rulec_hint(job, "put no spaces round a `=` or in a list such as --dice 3,4; quote a value that "
                                    "holds any: a=\"Spear Levy\"");
         }

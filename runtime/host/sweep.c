@@ -1,6 +1,7 @@
 /* sweep.c: the values that `--for` names. */
 #include "runtime/host/study.h"
 
+#include "runtime/core/number.h"
 #include "runtime/core/value.h"
 #include "runtime/host/hooks.h"
 #include "runtime/host/show.h"
@@ -29,12 +30,14 @@ static const rulec_type *names_of(const rulec_type *type) {
     return type && type->kind == RULEC_ENUM ? type : NULL;
 }
 
+static bool too_many_values(const Sweeper *sweeper) {
+    rulec_misuse(sweeper->job, "`%s` has more than the limit of 100,000 values to sweep", sweeper->name);
+    return rulec_hint(sweeper->job, "give a range, as in `--for %s=1..10`", sweeper->name);
+}
+
 static bool add_span(const Sweeper *sweeper, int64_t low, int64_t high, int64_t step) {
     const rulec_type *names = names_of(sweeper->type);
-    if ((high - low) / step >= MOST_VALUES - sweeper->texts->count) {
-        rulec_misuse(sweeper->job, "`%s` has more than the limit of 100,000 values to sweep", sweeper->name);
-        return rulec_hint(sweeper->job, "give a range, as in `--for %s=1..10`", sweeper->name);
-    }
+    if ((high - low) / step >= MOST_VALUES - sweeper->texts->count) return too_many_values(sweeper);
     for (int64_t at = low; at <= high; at += step)
         rulec_add_word(sweeper->job, sweeper->texts,
                        names ? names->labels[at] : rulec_print(sweeper->job, "%d", (int)at));
@@ -53,23 +56,53 @@ static bool add_every_value(const Sweeper *sweeper) {
     return rulec_hint(sweeper->job, "list them, as in `--for %s=A,B,C`, or give a range: `1..10`", sweeper->name);
 }
 
-/* `1..10`, `0..100 step 10`, or `light..heavy` */
+static bool add_fractions(const Sweeper *sweeper, rulec_number low, rulec_number high, rulec_number step) {
+    rulec_job *job = sweeper->job;
+    for (rulec_number at = low; rulec_number_compare(at, high) <= 0;) {
+        if (sweeper->texts->count >= MOST_VALUES) return too_many_values(sweeper);
+        rulec_add_word(job, sweeper->texts, rulec_show(job, &number_type, &at));
+        if (!rulec_number_sum(at, step, false, &at))
+            return rulec_misuse(job, "the steps of `%s` need fractions that are too large", sweeper->name);
+    }
+    return true;
+}
+
+static rulec_number amount_of(const rulec_type *type, const void *value) {
+    return type == &number_type ? *(const rulec_number *)value : rulec_whole(rulec_load(type, value));
+}
+
+/* `1..10`, `0..100 step 10`, `0..1 step 1/4`, or `light..heavy` */
 static bool add_range(const Sweeper *sweeper, const char *text, const char *dots) {
     rulec_job *job = sweeper->job;
-    const rulec_type *names = names_of(sweeper->type), *type = names ? names : rulec_int_type();
+    const rulec_type *swept = plain_type(sweeper->type), *names = names_of(swept);
+    if (swept && !names && swept->kind != RULEC_INT && swept->kind != RULEC_NUMBER && swept->kind != RULEC_DICE) {
+        rulec_misuse(job, "`%s` is of type `%s`, which has no ranges", sweeper->name, swept->name);
+        return rulec_hint(job, "list the values, as in `--for %s=A,B,C`", sweeper->name);
+    }
+    const rulec_type *step_type = !swept || swept->kind == RULEC_NUMBER ? &number_type : rulec_int_type();
+    const rulec_type *type = names ? names : step_type;
     const char *end = dots + 2;
     while (*end && strncmp(end, " step ", 6) != 0) end++;
-    int32_t step = 1;
-    void *low = rulec_take(job, 1, type->size), *high = rulec_take(job, 1, type->size);
-    if (!low || !high || !rulec_read_text(job, rulec_trim(job, text, (size_t)(dots - text)), type, low) ||
-        !rulec_read_text(job, rulec_trim(job, dots + 2, (size_t)(end - dots - 2)), type, high) ||
-        (*end && !rulec_read_text(job, end + 6, rulec_int_type(), &step)))
+    rulec_number *room = rulec_take(job, 3, sizeof *room);
+    if (!room || !rulec_read_text(job, rulec_trim(job, text, (size_t)(dots - text)), type, &room[0]) ||
+        !rulec_read_text(job, rulec_trim(job, dots + 2, (size_t)(end - dots - 2)), type, &room[1]) ||
+        !rulec_read_text(job, *end ? end + 6 : "1", step_type, &room[2]))
         return rulec_blame(job, "in the range `%s`", text);
-    if (step < 1) return rulec_misuse(job, "the step of `%s` must be 1 or more", text);
-    if (rulec_load(type, low) <= rulec_load(type, high))
-        return add_span(sweeper, rulec_load(type, low), rulec_load(type, high), step);
-    rulec_misuse(job, "the range `%s` is empty", text);
-    return rulec_hint(job, "put the lower end first");
+    rulec_number low = amount_of(type, &room[0]), high = amount_of(type, &room[1]),
+                 step = amount_of(step_type, &room[2]);
+    if (step.numerator < 1) return rulec_misuse(job, "the step of `%s` must be more than 0", text);
+    if (rulec_number_compare(low, high) > 0) {
+        rulec_misuse(job, "the range `%s` is empty", text);
+        return rulec_hint(job, "put the lower end first");
+    }
+    return type == &number_type ? add_fractions(sweeper, low, high, step)
+                                : add_span(sweeper, low.numerator, high.numerator, step.numerator);
+}
+
+/* Where `..` stands in a range, or NULL. Text in brackets or quotes holds none. */
+static const char *dots_in(const char *text) {
+    const char *dots = strstr(text, "..");
+    return dots && dots < text + strcspn(text, "(\"") ? dots : NULL;
 }
 
 /* Unless a value has that name too. */
@@ -101,9 +134,9 @@ static bool add_values(const Sweeper *sweeper, const char *text) {
     if (items.count == 1 && !has_items && text[0] == '[' && text[strlen(text) - 1] == ']')
         return add_values(sweeper, rulec_trim(sweeper->job, text + 1, strlen(text) - 2));
     for (int32_t i = 0; i < items.count; i++) {
-        const char *item = with_dots(sweeper, items.items[i]), *dots = item + strcspn(item, ".(\"");
+        const char *item = with_dots(sweeper, items.items[i]), *dots = dots_in(item);
         if (!*item) return rulec_misuse(sweeper->job, "a value is missing from the list `%s`", text);
-        if (has_items || strncmp(dots, "..", 2) != 0)
+        if (has_items || !dots)
             rulec_add_word(sweeper->job, sweeper->texts, item);
         else if (!add_range(sweeper, item, dots))
             return false;

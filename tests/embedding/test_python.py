@@ -120,6 +120,7 @@ class Zoo(unittest.TestCase):
         self.assertEqual((sky.MINUS, sky.VALUE_1_2), ("-", "1/2"))
         self.assertEqual(sorted(sky), list(sky))
         self.assertEqual([self.zoo.weather(value).result for value in sky], list(sky))
+        self.assertEqual([ground.cost for ground in self.zoo.Ground], [1, 3, None])
         self.assertEqual(self.zoo.Troop.ROSTER["Horse Guard"].tags, {"mounted": None, "brutal": 2})
 
     def test_names_that_python_has_taken(self):

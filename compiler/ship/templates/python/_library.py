@@ -176,6 +176,13 @@ class Library:
             for name, value in [*zip(names, rows, strict=True), ("ROSTER", roster)]:
                 setattr(classes[type_name], name, value)
 
+    def bind_attributes(self, type_name: str, names: Mapping[str, str]) -> None:
+        """Gives each value of an enum its attributes, under their names in Python."""
+        declared = self.converter.types[type_name]
+        for value, row in zip(self.converter.classes[type_name], declared["rows"], strict=True):
+            for field in declared["attributes"]:
+                setattr(value, names[field["name"]], self.converter.from_json(field["type"], row[field["name"]]))
+
 
 class Entry:
     """A resolver, formula, modifier or table."""

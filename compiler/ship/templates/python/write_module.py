@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ._library import RunOptions, SimOptions
-from ._values import Type, is_tags
+from ._values import Label, Type, is_tags
 
 PUBLIC = ["ArgumentError", "Hex", "Log", "Odds", "Question", "RefusedError", "RulesError", "Simulation", "Table"]
 OPTIONS = {*RunOptions.__annotations__, *SimOptions.__annotations__}
@@ -82,6 +82,7 @@ class ModuleWriter:
         }
         self.public = [*self.classes.values(), *self.entry_names.values()]
         self.rosters: dict[str, list[str]] = {}
+        self.attributes: dict[str, dict[str, str]] = {}
 
     def spell(self, kind: Type, loose: bool = False) -> str:
         """An annotation. An argument is `loose`: it may also be text, as on the command line."""
@@ -120,6 +121,11 @@ class ModuleWriter:
         yield from docstring(declared.get("doc"))
         scope = Scope(())
         yield from [f"    {scope.constant(label)} = {label!r}" for label in declared["labels"]] or ["    pass"]
+        scope = self.inner_scope(*scope.taken, *dir(str), *dir(Label), "name", "value")
+        for field in declared.get("attributes", ()):
+            own = self.attributes.setdefault(declared["name"], {})[field["name"]] = scope.claim(field["name"])
+            yield f"    {own}: {self.spell(field['type'])}"
+            yield from docstring(field.get("doc"))
 
     def dataclass(self, name: str, base: str, declared: Type, scope: Scope) -> Iterator[str]:
         names = {field["name"]: scope.claim(field["name"]) for field in declared["fields"]}
@@ -193,6 +199,7 @@ class ModuleWriter:
                 yield from self.enum(declared) if declared["kind"] == "enum" else self.record(declared)
         classes = ", ".join(f"{name!r}: {own}" for name, own in self.classes.items())
         yield f"\n\n_rules.bind({{{classes}}}, {self.rosters!r})"
+        yield from (f"_rules.bind_attributes({name!r}, {names!r})" for name, names in self.attributes.items())
         for entry in self.description["entries"]:
             yield from self.entry(entry)
         yield f"\n__all__ = {sorted([*PUBLIC, 'DESCRIPTION', 'HASH', *self.public])!r}\n"
