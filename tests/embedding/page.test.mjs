@@ -8,7 +8,9 @@ import { pathToFileURL } from "node:url";
 
 const { chromium } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
 const executablePath = process.env.CHROMIUM || execSync("command -v chromium").toString().trim();
-const browser = await chromium.launch({ executablePath });
+// The page is a file, and the browser's own services have no business on the network either.
+const args = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-gpu"];
+const browser = await chromium.launch({ executablePath, args });
 after(() => browser.close());
 
 const pages = new Map(process.argv.slice(2).map((file) => [path.basename(path.resolve(file, "../..")), file]));
