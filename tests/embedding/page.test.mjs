@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 const { chromium } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
 const executablePath = process.env.CHROMIUM || execSync("command -v chromium").toString().trim();
 // The page is a file, and the browser's own services have no business on the network either.
-const args = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-gpu"];
+const args = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic", "--disable-gpu"];
 const browser = await chromium.launch({ executablePath, args });
 after(() => browser.close());
 
