@@ -24,6 +24,7 @@ typedef struct {
     VECTOR(Tab) tabs;
     Map format_codes;
     Buffer string;
+    bool is_raised;
 } Opening;
 
 static bool is(const char *a, const char *b) { return a && strcmp(a, b) == 0; }
@@ -81,15 +82,16 @@ static void open_in_workbook(Xml *xml, const char *name, const char **attributes
 }
 
 static void open_in_strings(Xml *xml, const char *name, const char **attributes) {
-    (void)attributes;
     Opening *opening = xml->user;
+    follow_run(&opening->is_raised, name, attributes);
     if (is(name, "si")) opening->string = (Buffer){.arena = xml->arena};
 }
 
-/* A string may come in runs of different styles, and with its pronunciation, `rPh`, which is not part of it. */
+/* A string may come with its pronunciation, `rPh`, which is not part of it. */
 static void close_in_strings(Xml *xml, const char *name) {
     Opening *opening = xml->user;
-    if (is(name, "t") && !is(xml->parent, "rPh")) buffer_add(&opening->string, buffer_text(&xml->text));
+    if (is(name, "t") && !is(xml->parent, "rPh"))
+        add_run(&opening->string, buffer_text(&xml->text), opening->is_raised);
     if (!is(name, "si")) return;
     PUSH(xml->arena, opening->workbook.strings,
          string_cell(opening->sheet->workspace->arena, buffer_text(&opening->string)));

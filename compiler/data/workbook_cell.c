@@ -2,6 +2,7 @@
  * is a date or a time. */
 #include "compiler/data/workbook.h"
 
+#include "compiler/data/xml.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 
 static NumberFormat built_in_format(long long id) {
     if (id == 9 || id == 10) return (NumberFormat){FORMAT_PERCENT, 0};
+    if (id == 12 || id == 13) return (NumberFormat){FORMAT_FRACTION, 0};
     if ((id >= 18 && id <= 21) || (id >= 45 && id <= 47)) return (NumberFormat){FORMAT_TIME, 0};
     bool is_asian_date = (id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81);
     return (NumberFormat){(id >= 14 && id <= 22) || is_asian_date ? FORMAT_DATE : FORMAT_PLAIN, 0};
@@ -33,7 +35,7 @@ NumberFormat number_format(long long id, const char *code) {
     if (!code) return built_in_format(id);
     size_t zeros = strspn(code, "0");
     if (!code[zeros]) return (NumberFormat){FORMAT_PLAIN, zeros <= 8 ? (int)zeros : 0};
-    bool has_day = false, has_clock = false, has_month_or_minute = false, has_percent = false;
+    bool has_day = false, has_clock = false, has_month_or_minute = false, has_percent = false, has_stroke = false;
     while (*code) {
         size_t length = literal_length(code);
         int letter = length ? ' ' : tolower((unsigned char)*code);
@@ -41,11 +43,13 @@ NumberFormat number_format(long long id, const char *code) {
         has_clock |= letter == 'h' || letter == 's';
         has_month_or_minute |= letter == 'm';
         has_percent |= letter == '%';
+        has_stroke |= letter == '/';
         code += length ? length : 1;
     }
     if (has_clock && !has_day) return (NumberFormat){FORMAT_TIME, 0};
     return (NumberFormat){has_day || has_month_or_minute ? FORMAT_DATE
                           : has_percent                  ? FORMAT_PERCENT
+                          : has_stroke                   ? FORMAT_FRACTION
                                                          : FORMAT_PLAIN,
                           0};
 }
@@ -67,6 +71,16 @@ static Cell moment_cell(Arena *arena, double days, NumberFormat format, bool cou
                   .kind = CELL_DATE};
 }
 
+/* A third is stored as 0.333333333333333. Gives NULL if no small fraction is that near. */
+static const char *as_fraction(Arena *arena, double value) {
+    for (int below = 1; below < 1000 && fabs(value) < 1e6; below++) {
+        double above = round(value * below);
+        if (fabs(above / below - value) <= 1e-14 * fabs(value))
+            return below == 1 ? NULL : arena_printf(arena, "%.0f/%d", above, below);
+    }
+    return NULL;
+}
+
 /* A spreadsheet keeps 15 significant digits, and the further ones that it stores are noise: 0.55000000000000004. */
 Cell number_cell(Arena *arena, const char *stored, NumberFormat format, bool counts_from_1904) {
     char *end = NULL;
@@ -79,11 +93,29 @@ Cell number_cell(Arena *arena, const char *stored, NumberFormat format, bool cou
         snprintf(rounded, sizeof rounded, "%.15g", value);
         return (Cell){.text = arena_printf(arena, "%.15g%%", strtod(rounded, NULL) * 100)};
     }
+    const char *fraction = format.kind == FORMAT_FRACTION ? as_fraction(arena, value) : NULL;
+    if (fraction) return (Cell){.text = fraction};
     bool is_padded = value >= 0 && value == floor(value);
     return (Cell){.text = arena_printf(arena, "%0*.15g", is_padded ? format.least_digits : 0, value == 0 ? 0 : value)};
 }
 
 /* ---- Strings ---- */
+
+void follow_run(bool *is_raised, const char *name, const char **attributes) {
+    if (strcmp(name, "r") == 0 || strcmp(name, "si") == 0 || strcmp(name, "c") == 0) *is_raised = false;
+    if (strcmp(name, "vertAlign") == 0) *is_raised = strcmp(xml_peek(attributes, "val"), "superscript") == 0;
+}
+
+void add_run(Buffer *string, const char *text, bool is_raised) {
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    for (; is_raised && *text; text++) {
+        if (isdigit((unsigned char)*text))
+            buffer_add(string, raised[*text - '0']);
+        else
+            buffer_append(string, text, 1);
+    }
+    buffer_add(string, text);
+}
 
 /* What XML cannot hold is written as in `_x000D_`. */
 static bool read_escape(const char *text, int32_t *code) {

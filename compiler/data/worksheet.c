@@ -23,7 +23,7 @@ typedef struct {
     Place place;
     char type[16];
     long long style;
-    bool has_formula, has_value;
+    bool has_formula, has_value, is_raised;
     Buffer value;
 } Reading;
 
@@ -110,6 +110,7 @@ static void open_cell(Xml *xml, const char **attributes) {
 
 static void on_open(Xml *xml, const char *name, const char **attributes) {
     Reading *reading = xml->user;
+    follow_run(&reading->is_raised, name, attributes);
     if (is(name, "c") && is(xml->parent, "row")) open_cell(xml, attributes);
     if (is(name, "f") && is(xml->parent, "c")) reading->has_formula = true;
     if (is(name, "mergeCell")) merge(xml, xml_peek(attributes, "ref"));
@@ -125,7 +126,7 @@ static void on_close(Xml *xml, const char *name) {
     Reading *reading = xml->user;
     bool is_inline = is(name, "t") && (is(xml->parent, "is") || is(xml->parent, "r"));
     if (is_inline || (is(name, "v") && is(xml->parent, "c") && !is(reading->type, "inlineStr"))) {
-        buffer_add(&reading->value, buffer_text(&xml->text));
+        add_run(&reading->value, buffer_text(&xml->text), reading->is_raised);
         reading->has_value = true;
     }
     if (!is(name, "c") || !is(xml->parent, "row")) return;

@@ -6,15 +6,17 @@
 
 static const char strings[] =
     "<si><t>Spear_x0020_Levy</t></si>"
-    "<si><r><t>Horse</t></r><r><rPr/><t xml:space='preserve'> Guard</t></r><rPh><t>horsu</t></rPh></si>";
+    "<si><r><t>Horse</t></r><r><rPr/><t xml:space='preserve'> Guard</t></r><rPh><t>horsu</t></rPh></si>"
+    "<si><r><t>3</t></r><r><rPr><vertAlign val='superscript'/></rPr><t>1</t></r></si>";
 
-/* Styles 0 to 7. */
+/* Styles 0 to 9. */
 static const char styles[] =
     "<numFmts><numFmt numFmtId='164' formatCode='[$-409]d\\-mmm;@'/><numFmt numFmtId='165' formatCode='[h]:mm'/>"
-    "<numFmt numFmtId='166' formatCode='[Red]0.0\" days\"\\m'/><numFmt numFmtId='167' formatCode='0000'/></numFmts>"
+    "<numFmt numFmtId='166' formatCode='[Red]0.0\" days\"\\m'/><numFmt numFmtId='167' formatCode='0000'/>"
+    "<numFmt numFmtId='168' formatCode='# ?/6'/></numFmts>"
     "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>"
     "<cellXfs><xf numFmtId='0'/><xf numFmtId='14'/><xf numFmtId='20'/><xf numFmtId='164'/><xf numFmtId='165'/>"
-    "<xf numFmtId='166'/><xf numFmtId='167'/><xf numFmtId='9'/></cellXfs>";
+    "<xf numFmtId='166'/><xf numFmtId='167'/><xf numFmtId='9'/><xf numFmtId='12'/><xf numFmtId='168'/></cellXfs>";
 
 /* The cell B2, of a type. */
 static const struct {
@@ -24,7 +26,13 @@ static const struct {
     {"Name", "<c t='s'><v>1</v></c>", "", "Horse Guard"},
     {"Name", "<x:c t='inlineStr'><x:is><x:t>3:1</x:t></x:is></x:c>", "", "3:1"},
     {"Name", "<c t='str'><f>A1</f><v>horse guard</v></c>", "", "Horse Guard"},
-    {"Name", "<c t='s'><v>2</v></c>", "", "!row 2 is damaged"},
+    {"Name", "<c t='s'><v>3</v></c>", "", "!row 2 is damaged"},
+    {"int", "<c t='s'><v>2</v></c>", "", "!`3¹` is not a whole number"},
+    {"int", "<c t='inlineStr'><is><r><rPr><vertAlign val='superscript'/></rPr><t>2</t></r><r><t>4</t></r></is></c>", "",
+     "!`²4` is not"},
+    {"number", "<c s='8'><v>0.333333333333333</v></c>", "", "1/3"},
+    {"number", "<c s='9'><v>-1.1666666666666667</v></c>", "", "-7/6"},
+    {"number", "<c s='8'><v>0.3333</v></c>", "", "3333/10000"},
     {"bool", "<c t='b'><v>1</v></c>", "", "true"},
     {"number", "<c><v>0.30000000000000004</v></c>", "", "3/10"},
     {"number", "<c><v>7.0000000000000007E-2</v></c>", "", "7/100"},
