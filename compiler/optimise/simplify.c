@@ -37,10 +37,17 @@ static Expr *simplify_logic(Expr *expr) {
     return is_value(b, neutral) || same_expr(a, b) ? a : expr;
 }
 
+/* Two arms are the same, but the ranges of each hold only on its own side of the condition. */
+static Expr *join_arms(Expr *a, const Expr *b) {
+    a->range = range_join(a->range, b->range);
+    for (int i = 0; i < a->count; i++) join_arms(a->operands[i], b->operands[i]);
+    return a;
+}
+
 static Expr *simplify_select(Arena *arena, Expr *expr) {
     Expr *condition = expr->operands[0], *a = expr->operands[1], *b = expr->operands[2];
     if (is_constant(condition)) return constant_value(condition) ? a : b;
-    if (same_expr(a, b)) return a;
+    if (same_expr(a, b)) return join_arms(a, b);
     if (expr->type == &type_int && is_value(a, 1) && is_value(b, 0))
         return code_expr(arena, IR_CONVERT, &type_int, condition, NULL, NULL);
     if (expr->type->kind != RULEC_BOOL || (!is_constant(a) && !is_constant(b))) return expr;
