@@ -19,9 +19,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *request = strndup((const char *)data, size);
     if (!is_long_simulation(request)) {
         char *answer = rulec_answer(&(rulec_host){.ruleset = fuzz_ruleset()}, request);
-        json_t *parsed = json_loads(answer, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
-        if (!parsed) fprintf(stderr, "%s\n", answer);
-        fuzz_expect(json_is_object(parsed), "each request is answered with a JSON object");
+        json_error_t error;
+        json_t *parsed = json_loads(answer, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &error);
+        /* An `id` comes back as it was sent, and JSON allows numbers that Jansson cannot hold. */
+        bool is_object = parsed ? json_is_object(parsed) : json_error_code(&error) == json_error_numeric_overflow;
+        if (!is_object) fprintf(stderr, "%s\n", answer);
+        fuzz_expect(is_object, "each request is answered with a JSON object");
         json_decref(parsed);
         rulec_answer_free(answer);
     }
