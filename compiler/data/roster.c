@@ -180,13 +180,6 @@ static void open_sheet(Opening *opening, const AstRows *written, const Wanted *w
         opening->failed = true;
         break;
     }
-    if (rows.rows.count == 0 && !opening->failed && rows.header > first_filled_row(rows.sheet) && !rows.extends) {
-        Diag *diag =
-            sheet_error(rows.sheet, sheet_cell(rows.sheet, rows.header, rows.name_column),
-                        "this is taken for the header of `%s`, but no row follows it", opening->decl->name.text);
-        diag_hint(diag, "the names of the fields go across the top, and each row has its own name on the left");
-        opening->failed = true;
-    }
     PUSH(arena, opening->roster->sheets->all, rows);
 }
 
@@ -200,6 +193,18 @@ static Wanted wanted_by(Arena *arena, AstDecls decls, const AstDecl *own) {
         FOR_EACH(field, (*decl)->fields) wanted_add(arena, &wanted, field->name.text, is_base && !field->initial);
     }
     return wanted;
+}
+
+/* In a sheet that lies sideways, the last row may pass for the header, and the rest for titles. */
+static void report_late_headers(Opening *opening) {
+    FOR_EACH(rows, opening->roster->sheets->all) {
+        if (rows->extends || rows->header == first_filled_row(rows->sheet)) continue;
+        Diag *diag = sheet_error(rows->sheet, sheet_cell(rows->sheet, rows->header, rows->name_column),
+                                 "this is taken for the header of `%s`, but no row follows it",
+                                 opening->roster->sheets->owner.text);
+        diag_hint(diag, "the names of the fields go across the top, and each row has its own name on the left");
+        opening->failed = true;
+    }
 }
 
 const Roster *roster_open(Workspace *workspace, AstDecls decls) {
@@ -216,6 +221,7 @@ const Roster *roster_open(Workspace *workspace, AstDecls decls) {
             if (!opening.is_full) open_sheet(&opening, rows, &wanted);
         }
     }
+    if (!opening.failed && opening.roster->names.count == 0) report_late_headers(&opening);
     return opening.failed ? NULL : opening.roster;
 }
 
