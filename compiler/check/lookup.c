@@ -163,8 +163,10 @@ static const IrExpr *lower_label(Body *body, const AstExpr *written, const Type 
 const IrExpr *lower_name(Body *body, const AstExpr *written, const Type *hint) {
     if (written->kind == AST_TEXT) return lower_label(body, written, hint);
     Binding *binding = find_binding(body, written->name.text);
-    if (binding) binding->mentions++;
-    if (binding) return binding->variable ? ir_read(body->arena, binding->variable, written->span) : NULL;
+    if (binding) {
+        binding->mentions++;
+        return binding->variable ? ir_read(body->arena, binding->variable, written->span) : NULL;
+    }
     const Symbol *symbol = find_constant(body, written->name.text);
     if (!symbol) return lower_label(body, written, hint);
 

@@ -26,8 +26,6 @@ void header_report_missing(Sheet *sheet, const Wanted *wanted, int row, Name own
 
 /* The column with this name, or -1. If there are two it reports that, and gives the first. */
 int column_find(Sheet *sheet, int header, const char *name);
-/* Likewise, but with no error. */
-bool column_exists(const Sheet *sheet, int header, const char *name);
 
 /* ---- Values from columns ---- */
 

@@ -114,10 +114,6 @@ static int next_column(const Sheet *sheet, int header, const char *name, int fro
     return -1;
 }
 
-bool column_exists(const Sheet *sheet, int header, const char *name) {
-    return next_column(sheet, header, name, 0) >= 0;
-}
-
 int column_find(Sheet *sheet, int header, const char *name) {
     int first = next_column(sheet, header, name, 0),
         second = first < 0 ? -1 : next_column(sheet, header, name, first + 1);

@@ -11,12 +11,13 @@ static bool is_total(const char *name) {
 
 /* One empty figure, or any number of empty flags and tags, is ordinary. */
 static bool has_only_a_name(const Plan *plan, int row) {
+    if (!plan_row_is_idle(plan, row)) return false;
     int figures = 0;
     FOR_EACH(column, plan->columns) {
         rulec_kind kind = column->path.type->kind;
         figures += kind == RULEC_INT || kind == RULEC_NUMBER || kind == RULEC_DICE;
     }
-    return figures >= 2 && plan_row_is_idle(plan, row);
+    return figures >= 2;
 }
 
 static bool lies_sideways(const Plan *plan, const char *name) {

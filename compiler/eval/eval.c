@@ -35,17 +35,16 @@ static void keep(Arena *arena, const Type *type, void *to, const void *from) {
 
 typedef struct {
     Arena *arena;
-    const IrFunction *function; /* Or else an expression. */
-    const IrExpr *expr;
+    const IrFunction *function;
     void **value;
 } Constant;
 
 static void work_out(Machine *machine, const void *argument) {
     const Constant *constant = argument;
     const IrFunction *function = constant->function;
-    const Type *type = function ? function->result : constant->expr->type;
-    const void *value = function ? stack_take_value(&machine->frames, type) : evaluate(machine, constant->expr);
-    if (function) run_function(machine, function, new_variables(machine, function), rulec_at(value, 0));
+    const Type *type = function->result;
+    void *value = stack_take_value(&machine->frames, type);
+    run_function(machine, function, new_variables(machine, function), value);
     *constant->value = arena_alloc(constant->arena, type->size);
     keep(constant->arena, type, *constant->value, value);
 }
@@ -59,19 +58,10 @@ static bool try_constant(const IrProgram *program, rulec_context *context, const
     return worked;
 }
 
-const void *eval_expression(Workspace *workspace, const IrProgram *program, const IrExpr *expr) {
-    rulec_context context;
-    rulec_start(&context, 0);
-    void *value = NULL;
-    Span span;
-    try_constant(program, &context, &(Constant){workspace->arena, NULL, expr, &value}, &span);
-    return value;
-}
-
 /* Few constants need much scratch memory, so those are worked out a second time, with plenty. */
 const void *eval_constant(Workspace *workspace, const IrProgram *program, const IrFunction *function) {
     void *value = NULL;
-    const Constant constant = {workspace->arena, function, NULL, &value};
+    const Constant constant = {workspace->arena, function, &value};
     uint64_t scratch[1024];
     rulec_context context;
     rulec_start(&context, 0);

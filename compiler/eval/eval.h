@@ -5,11 +5,9 @@
 #include "compiler/ir/ir.h"
 
 /* Runs a function that has no parameters and rolls nothing, while `program` is still being checked. The result
- * lives in the workspace. A fault is reported as an error, and gives NULL. */
+ * lives in the workspace. A fault is reported as an error, and gives NULL.
+ * The result has zeros in all that holds no meaning, so equal values without lists have equal bytes. */
 const void *eval_constant(Workspace *workspace, const IrProgram *program, const IrFunction *function);
-/* Likewise for an expression that mentions no variable, but a fault gives NULL and is not reported.
- * The results of both have zeros in all that holds no meaning, so equal values without lists have equal bytes. */
-const void *eval_expression(Workspace *workspace, const IrProgram *program, const IrExpr *expr);
 
 /* Describes the program as a generated library does, with entries that call the evaluator. Each entry's `data` is
  * private, and entries may be called from many threads. They follow the order of the public functions' spans. */

@@ -37,12 +37,12 @@ static void report_cycle(Loader *loader, const Visit *again, Span mention) {
     diag_hint(diag, "take out one `use`; a file sees the declarations of every other in its ruleset");
 }
 
-/* NULL for a file that was read before, or cannot be. */
 static bool is_spreadsheet(const char *path) {
     const char *ending = strrchr(path, '.');
     return ending && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".xlsx") == 0);
 }
 
+/* NULL for a file that was read before, or cannot be. */
 static const AstFile *open_file(Loader *loader, const char *path, Span mention) {
     Workspace *workspace = loader->workspace;
     const char *key = identity(workspace, path);

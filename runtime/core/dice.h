@@ -158,11 +158,6 @@ RULEC_INLINE bool rulec_dice_are_valid(rulec_dice dice) {
            (!dice.explodes || dice.sides > 1) && (!dice.fudge || dice.sides == 3);
 }
 
-/* Whether the caller supplies or watches the dice, so that a bare generator will not do. */
-RULEC_INLINE bool rulec_dice_are_watched(const rulec_context *context) {
-    return context->roll || rulec_is_traced(context);
-}
-
 /* A roll from a bare generator. The total may be no int. */
 RULEC_ALWAYS_INLINE int64_t rulec_total(rulec_generator *generator, rulec_dice dice) {
     if (dice.dropped) {

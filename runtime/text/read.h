@@ -46,7 +46,4 @@ typedef struct rulec_assignment {
 bool rulec_read_fields(rulec_reader *reader, const rulec_type *record, int32_t field_count,
                        const rulec_assignment *assignments, int32_t count, void *value);
 
-/* Changes one part of a value that is already whole. */
-bool rulec_read_part(rulec_reader *reader, const rulec_type *type, rulec_assignment assignment, void *value);
-
 #endif

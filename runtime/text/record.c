@@ -139,11 +139,3 @@ bool rulec_read_fields(rulec_reader *reader, const rulec_type *record, int32_t f
     reader->culprit = -1;
     return rulec_draft_is_whole(reader, draft);
 }
-
-bool rulec_read_part(rulec_reader *reader, const rulec_type *type, rulec_assignment assignment, void *value) {
-    rulec_path path;
-    rulec_draft draft;
-    if (!read_path(reader, type, assignment, &path) || !start_draft(reader, type, value, &draft)) return false;
-    rulec_draft_mark(draft);
-    return assign(reader, draft, &path, assignment) && rulec_draft_is_whole(reader, draft);
-}
