@@ -58,7 +58,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message) {
 %token START_FILE START_EXPRESSION
 %token NEWLINE NAME NUMBER ROLL TEXT ROW INVALID
 
-/* parser_state.h sorts tokens by ranges, so their order matters. First come the reserved words. */
+/* token.h sorts tokens by ranges, so their order matters. First come the reserved words. */
 %token AND "and" ELSE "else" EXPECT "expect" FALSE "false" FOR "for" IF "if" IN "in" LET "let" MATCH "match"
        NOT "not" NOTHING "nothing" OR "or" REQUIRE "require" RETURN "return" THEN "then" TRUE "true" VAR "var"
        WHILE "while"

@@ -4,7 +4,7 @@
  * It reports nothing: a mistake is a token too, and is explained if the parser gets as far. */
 
 %top{
-#include "compiler/syntax/parser_state.h"
+#include "compiler/syntax/token.h"
 }
 
 %option reentrant prefix="scanner_"
@@ -196,9 +196,9 @@ Tokens tokens_scan(Arena *arena, char *outline, Span span) {
         bool after_line = tokens.count == 0 || tokens.items[tokens.count - 1].kind == TOKEN_NEWLINE;
         if (kind == TOKEN_NEWLINE && after_line) continue;
         uint32_t start = span.start + (uint32_t)(yyget_text(scanner) - outline);
-        PUSH(arena, tokens, (Token){kind, start, start + (uint32_t)yyget_leng(scanner)});
+        PUSH(arena, tokens, (Token){kind, start, start + (uint32_t)yyget_leng(scanner), kind});
     }
-    PUSH(arena, tokens, (Token){TOKEN_END, span.end, span.end});
+    PUSH(arena, tokens, (Token){TOKEN_END, span.end, span.end, TOKEN_END});
     yylex_destroy(scanner);
     return tokens;
 }

@@ -40,8 +40,11 @@ refresh-golden: $(RULEC) ## Rewrite the golden files, for review with `git diff`
 
 # ---- The games' own examples ----
 
-.PHONY: test-games
-test: test-games
+.PHONY: test-games test-layout
+test: test-games test-layout
+
+test-layout: $(RULEC) ## Check that the games and the template are as `rulec fmt` lays them out
+	@$(RULEC) fmt --check rulesdefs compiler/commands/templates && echo 'layout: 1 passed, 0 failed'
 
 test-games: $(RULEC) ## Run the examples of each game and setting
 	@status=0; for file in $(GAME_FILES); do \

@@ -114,3 +114,18 @@ const File *decode_file(Workspace *workspace, const File *file, Encoding encodin
     diag_hint(diag, "%s", encoding.advice);
     return NULL;
 }
+
+File encode_like(Arena *arena, const File *original, const char *text, size_t size) {
+    size_t mark = 0, mark_count = sizeof marks / sizeof *marks;
+    for (File rest = *original; mark < mark_count && !take_mark(&rest, mark);) mark++;
+    if (mark == mark_count) return (File){original->path, text, size};
+
+    size_t room = 4 * size;
+    char *in = (char *)text, *bytes = arena_alloc(arena, marks[mark].size + room + 1), *out = bytes + marks[mark].size;
+    memcpy(bytes, marks[mark].bytes, marks[mark].size);
+    iconv_t converter = iconv_open(marks[mark].encoding, "UTF-8");
+    if ((intptr_t)converter == -1) heap_exhausted();
+    iconv(converter, &in, &size, &out, &room);
+    iconv_close(converter);
+    return (File){original->path, bytes, (size_t)(out - bytes)};
+}

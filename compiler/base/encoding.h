@@ -13,5 +13,7 @@ typedef struct {
 /* A BOM says what the file's encoding is, and without one `encoding` does. Nothing is guessed.
  * The result has no BOM and no NUL. NULL after an error. */
 const File *decode_file(Workspace *workspace, const File *file, Encoding encoding);
+/* The bytes of a file that has this UTF-8 text, with the BOM and encoding of `original`. */
+File encode_like(Arena *arena, const File *original, const char *text, size_t size);
 
 #endif

@@ -32,23 +32,31 @@ void command_help(const Command *command, const char *options) {
     rulec_write_text(stdout, buffer_text(&out));
 }
 
-bool command_parse(const Command *command, const Option *options, int option_count, const char **operand, int *status) {
+bool command_parse_several(const Command *command, const Option *options, int option_count, rulec_words *operands,
+                           int *status) {
     rulec_job *job = command->job;
     rulec_options table = {options, option_count};
-    rulec_words operands = {0};
     bool help = false;
-    if (rulec_read_options(job, table, command->words, &operands, &help) && help) {
+    if (rulec_read_options(job, table, command->words, operands, &help) && help) {
         Buffer lines = {.arena = &job->arena};
         rulec_say_options(&lines, table);
         command_help(command, buffer_text(&lines));
         *status = 0;
         return false;
     }
-    if (!operands.count) rulec_misuse(job, "the %.*s is missing", (int)strcspn(command->usage, " "), command->usage);
-    if (operands.count > 1) rulec_misuse(job, "`%s` is one word too many", operands.items[1]);
-    if (operands.count == 1) *operand = operands.items[0];
+    if (!operands->count && *command->usage)
+        rulec_misuse(job, "the %.*s is missing", (int)strcspn(command->usage, " ."), command->usage);
     *status = job->failed ? command_failure(command) : 0;
     return !job->failed;
+}
+
+bool command_parse(const Command *command, const Option *options, int option_count, const char **operand, int *status) {
+    rulec_words operands = {0};
+    if (!command_parse_several(command, options, option_count, &operands, status)) return false;
+    int most = operand ? 1 : 0;
+    if (operands.count > most) *status = command_misuse(command, "`%s` is one word too many", operands.items[most]);
+    if (operand && operands.count == 1) *operand = operands.items[0];
+    return operands.count <= most;
 }
 
 Compiled command_compile(Command *command) {

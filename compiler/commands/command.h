@@ -23,6 +23,9 @@ typedef rulec_option Option;
 /* Reads `options` and the command's one operand, usually `&command->options.path`. It answers `--help` and reports
  * misuse itself; then it gives false, and the command should return `*status`. */
 bool command_parse(const Command *command, const Option *options, int option_count, const char **operand, int *status);
+/* Likewise, for a command that takes any number of operands. */
+bool command_parse_several(const Command *command, const Option *options, int option_count, rulec_words *operands,
+                           int *status);
 
 /* Compiles with `command->options`, and prints the errors and warnings. */
 Compiled command_compile(Command *command);
@@ -39,6 +42,7 @@ void command_say_settings(Buffer *out);
 /* Each gives an exit status. After it, `main` prints any diagnostics that are left,
  * reports a failed write to standard output, and frees the workspace. */
 int command_check(Command *command);
+int command_fmt(Command *command);
 int command_test(Command *command);
 int command_build(Command *command);
 int command_run(Command *command);

@@ -19,6 +19,7 @@ static const CommandKind commands[] = {
     {"new", "NAME", "Write a small working game to edit.", command_new, false},
     {"check", "FILE", "Report every error and warning.", command_check, true},
     {"test", "FILE", "Run the file's examples.", command_test, true},
+    {"fmt", "FILE...", "Lay out rule files in the one way, or all those in a folder.", command_fmt, false},
     {"run", "FILE NAME [ARG=VALUE]...", RULEC_RUN_SUMMARY, command_run, true},
     {"odds", "FILE NAME [ARG=VALUE]...", RULEC_ODDS_SUMMARY, command_odds, true},
     {"sim", "FILE NAME [ARG=VALUE]... -n TRIALS", RULEC_SIM_SUMMARY, command_sim, true},

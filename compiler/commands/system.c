@@ -1,5 +1,6 @@
 #include "compiler/commands/system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -65,6 +66,23 @@ Workspace *workspace_on_disk(void) {
     Workspace *workspace = workspace_new();
     workspace->reader = (CompilerFiles){.read = read_file, .release = release_file, .identify = identify_file};
     return workspace;
+}
+
+bool list_folder(const char *path, void (*visit)(void *listener, const char *name, bool is_folder), void *listener) {
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0) return false;
+    Arena scratch = heap_arena();
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        struct stat about;
+        if (lstat(arena_printf(&scratch, "%s/%s", path, name), &about) == 0)
+            visit(listener, name, S_ISDIR(about.st_mode));
+        free(entries[i]);
+    }
+    free((void *)entries);
+    arena_free(&scratch);
+    return true;
 }
 
 /* ---- Diagnostics ---- */

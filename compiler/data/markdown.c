@@ -24,7 +24,7 @@ static Cell read_cell(Arena *arena, const char *text, uint32_t start, uint32_t e
 }
 
 /* After the last bar there may be a comment, or a cell that lacks its closing bar. */
-static void read_line(Arena *arena, Span line, Cells *cells) {
+uint32_t markdown_split(Arena *arena, Span line, Cells *cells) {
     const char *text = line.source->text;
     uint32_t start = line.start + 1;
     for (uint32_t bar; (bar = next_bar(text, start, line.end)) < line.end; start = bar + 1)
@@ -32,9 +32,10 @@ static void read_line(Arena *arena, Span line, Cells *cells) {
     const char *comment = memchr(text + start, '#', line.end - start);
     Cell last = read_cell(arena, text, start, comment ? (uint32_t)(comment - text) : line.end);
     if (*last.text) PUSH(arena, *cells, last);
+    return comment ? (uint32_t)(comment - text) : line.end;
 }
 
-static bool is_rule_line(Cells cells) {
+bool markdown_is_rule(Cells cells) {
     FOR_EACH(cell, cells) {
         const char *hyphens = cell->text + (*cell->text == ':');
         size_t count = strspn(hyphens, "-");
@@ -49,8 +50,8 @@ void markdown_read(Sheet *sheet, const AstRows *rows) {
     sheet->source = rows->span.source;
     FOR_EACH(line, rows->lines) {
         cells.count = 0;
-        read_line(arena, *line, &cells);
-        if (line == rows->lines.items + 1 && is_rule_line(cells)) continue;
+        markdown_split(arena, *line, &cells);
+        if (line == rows->lines.items + 1 && markdown_is_rule(cells)) continue;
         if (sheet_add_row(sheet, arena, cells, cells.count, line->start, line->end)) continue;
         sheet_report_limit(sheet);
         return;

@@ -15,6 +15,10 @@ Sheet *sheet_open_file(Workspace *workspace, const File *file, const AstRows *fr
 void markdown_read(Sheet *sheet, const AstRows *rows);
 bool csv_read(Workspace *workspace, Sheet *sheet, const File *file, const Map *wanted);
 bool workbook_read(Sheet *sheet, const File *file);
+/* Adds the cells of a Markdown row, and gives the place of its comment, or else its end. */
+uint32_t markdown_split(Arena *arena, Span line, Cells *cells);
+/* Whether they are all hyphens, as in the line under a header. */
+bool markdown_is_rule(Cells cells);
 /* Where a number format shows one thing and the cell holds another, gives a plain cell if `type` allows one meaning. */
 Cell workbook_settle(Sheet *sheet, Cell cell, const Type *type, bool is_key);
 /* Gives the sheet's reader the message and hint for a CELL_DOUBTFUL. */

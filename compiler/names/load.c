@@ -33,6 +33,19 @@ static bool is_spreadsheet(const char *path) {
     return ending && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".xlsx") == 0);
 }
 
+const File *read_rule_file(Workspace *workspace, const char *path, Span mention) {
+    if (!is_spreadsheet(path)) return workspace_read(workspace, path, mention);
+    diag_hint(diag_error(workspace->diags, mention, "`%s` is a spreadsheet, and not a rule file", path),
+              "a rule file reads one with `from`, as in `unit Troop { from \"troops.csv\" }`");
+    return NULL;
+}
+
+bool is_part_of_game(const char *name, bool is_folder) {
+    if (*name == '.') return false;
+    const char *ending = strrchr(name, '.');
+    return is_folder ? strcmp(name, "node_modules") != 0 : ending && strcasecmp(ending, ".rules") == 0;
+}
+
 /* NULL for a file that was read before, or cannot be. */
 static const AstFile *open_file(Loader *loader, const char *path, Span mention) {
     Workspace *workspace = loader->workspace;
@@ -42,11 +55,8 @@ static const AstFile *open_file(Loader *loader, const char *path, Span mention) 
     if (visit) return NULL;
 
     const File *file = NULL;
-    if (is_spreadsheet(path))
-        diag_hint(diag_error(workspace->diags, mention, "`%s` is a spreadsheet, and not a rule file", path),
-                  "a rule file reads one with `from`, as in `unit Troop { from \"troops.csv\" }`");
-    else if (loader->open.count < DEEPEST_USE)
-        file = workspace_read(workspace, path, mention);
+    if (loader->open.count < DEEPEST_USE)
+        file = read_rule_file(workspace, path, mention);
     else
         diag_error(workspace->diags, mention, "files are nested past the limit of %d deep", DEEPEST_USE);
     const AstFile *ast = file ? parse_file(workspace, file) : NULL;

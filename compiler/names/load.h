@@ -18,6 +18,11 @@ typedef struct {
     bool incomplete;
 } Layers;
 
+/* As `workspace_read`, but it refuses a spreadsheet. */
+const File *read_rule_file(Workspace *workspace, const char *path, Span mention);
+/* Whether a search for rule files takes this entry of a folder, or goes into it. */
+bool is_part_of_game(const char *name, bool is_folder);
+
 Layers layers_load(Workspace *workspace, const char *path, const char *const *with, int with_count);
 
 #endif

@@ -72,6 +72,7 @@ static bool push_tokens(Parser *parser, grammar_pstate *state) {
         if (kind == TOKEN_NEWLINE && line_goes_on(parser)) continue;
         if (is_soft_word(kind) && !(reads_as_keyword(parser, kind) && grammar_takes(state, kind))) kind = TOKEN_NAME;
         if (kind == TOKEN_NUMBER && is_odds_label(parser, state)) kind = TOKEN_NAME;
+        parser->tokens.items[parser->at].read_as = kind;
 
         span = token_span(parser, parser->at);
         int status = grammar_push_parse(state, kind, NULL, &span, parser);
@@ -99,16 +100,22 @@ static Parser parser_for(Workspace *workspace, Arena *scratch, Span span) {
                     .tokens = tokens_scan(scratch, outline_of(scratch, span), span)};
 }
 
-const AstFile *parse_file(Workspace *workspace, const File *file) {
+const AstFile *parse_with_tokens(Workspace *workspace, const File *file, Arena *scratch, Tokens *tokens) {
     const Source *source = outline_source(workspace, file->path, file->bytes, file->size);
     if (!source) return NULL;
-    Arena scratch = heap_arena();
-    Parser parser = parser_for(workspace, &scratch, (Span){source, 0, source->size});
+    Parser parser = parser_for(workspace, scratch, (Span){source, 0, source->size});
     parser.file = NEW(workspace->arena, AstFile);
     parser.file->source = source;
     while (!parse_on(&parser)) recover(&parser);
-    arena_free(&scratch);
+    *tokens = parser.tokens;
     return parser.file;
+}
+
+const AstFile *parse_file(Workspace *workspace, const File *file) {
+    Arena scratch = heap_arena();
+    const AstFile *tree = parse_with_tokens(workspace, file, &scratch, &(Tokens){0});
+    arena_free(&scratch);
+    return tree;
 }
 
 static AstExpr *expression_at(Workspace *workspace, Span span) {

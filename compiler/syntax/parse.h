@@ -4,10 +4,12 @@
 #define COMPILER_SYNTAX_PARSE_H
 
 #include "compiler/base/workspace.h"
-#include "compiler/syntax/ast.h"
+#include "compiler/syntax/token.h"
 
 /* After a syntax error it goes on from the next declaration. NULL means that the file is not text at all. */
 const AstFile *parse_file(Workspace *workspace, const File *file);
+/* Likewise, and gives the tokens too, which lie in `scratch`. */
+const AstFile *parse_with_tokens(Workspace *workspace, const File *file, Arena *scratch, Tokens *tokens);
 
 /* An expression from the command line; `origin` stands for its file in messages. NULL after an error. */
 const AstExpr *parse_expression(Workspace *workspace, const char *origin, const char *text);

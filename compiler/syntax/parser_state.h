@@ -3,19 +3,7 @@
 #define COMPILER_SYNTAX_PARSER_STATE_H
 
 #include "compiler/base/workspace.h"
-#include "grammar/parser.h"
-
-enum { NESTING_LIMIT = 200, TOKEN_KIND_COUNT = TOKEN_DIVIDE + 1 };
-
-typedef struct {
-    TokenKind kind;
-    uint32_t start, end;
-} Token;
-
-typedef VECTOR(Token) Tokens;
-
-/* The tokens of `span`, from its outline. They end with TOKEN_END, and no line end is first or follows another. */
-Tokens tokens_scan(Arena *arena, char *outline, Span span);
+#include "compiler/syntax/token.h"
 
 typedef struct Parser {
     Arena *arena;
@@ -55,30 +43,5 @@ int token_line_start(const Parser *parser, int index);
 int token_column(const Parser *parser, int index);
 /* Whether there is no space before a token. */
 bool token_touches(const Parser *parser, int index);
-
-static inline bool is_reserved(TokenKind kind) { return kind >= TOKEN_AND && kind <= TOKEN_WHILE; }
-static inline bool is_declaration_word(TokenKind kind) { return kind >= TOKEN_RULESET && kind <= TOKEN_OVERRIDE; }
-/* A keyword in its place, and elsewhere a name. */
-static inline bool is_soft_word(TokenKind kind) { return kind >= TOKEN_RULESET && kind <= TOKEN_WHERE; }
-static inline bool is_infix_word(TokenKind kind) { return kind >= TOKEN_HAS && kind <= TOKEN_WHERE; }
-static inline bool is_name(TokenKind kind) { return kind == TOKEN_NAME || is_soft_word(kind); }
-static inline bool is_assigner(TokenKind kind) { return kind >= TOKEN_ASSIGN && kind <= TOKEN_DECREASE; }
-static inline bool is_comparer(TokenKind kind) { return kind >= TOKEN_EQUAL && kind <= TOKEN_GREATER_EQUAL; }
-static inline bool is_arithmetic(TokenKind kind) { return kind >= TOKEN_PLUS && kind <= TOKEN_DIVIDE; }
-static inline bool is_line_end(TokenKind kind) { return kind == TOKEN_NEWLINE || kind == TOKEN_END; }
-
-static inline bool is_opener(TokenKind kind) {
-    return kind == TOKEN_OPEN_ROUND || kind == TOKEN_OPEN_SQUARE || kind == TOKEN_OPEN_BRACE;
-}
-
-static inline bool is_closer(TokenKind kind) {
-    return kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_BRACE;
-}
-
-static inline TokenKind closer_of(TokenKind opener) { return opener + 1; }
-
-static inline bool ends_statement(TokenKind kind) {
-    return is_line_end(kind) || kind == TOKEN_SEMICOLON || kind == TOKEN_CLOSE_BRACE;
-}
 
 #endif

@@ -8,7 +8,7 @@ LAYERS = [
     "runtime",
     *(f"toolkit/{name}" for name in ["support", "text", "sheet", "solver", "sim", "service", "plot", "cli"]),
     *(f"compiler/{name}" for name in ["base", "syntax", "ir", "data", "eval", "names", "check", "optimise", "odds"]),
-    *(f"compiler/{name}" for name in ["host", "emit_c", "emit_csv", "emit_doc", "dump", "ship"]),
+    *(f"compiler/{name}" for name in ["host", "emit_c", "emit_csv", "emit_doc", "dump", "ship", "format", "lsp"]),
     "compiler/compiler.c",
     "compiler/commands",
 ]

@@ -29,6 +29,13 @@ void refuse_roller_notation(Body *body, const AstExpr *comparison);
 /* `round(x, 2)`, which in a spreadsheet keeps two decimals. */
 void refuse_digits_for_step(Body *body, const AstExpr *step, const IrExpr *value);
 
+/* ---- spacing.c ---- */
+
+typedef VECTOR(Span) Spans;
+
+/* Where the checks above may turn on the lack of a space. To add one there would settle the doubt unasked. */
+Spans doubtful_spacing(Workspace *workspace, const AstFile *file);
+
 /* ---- percentages.c: a percentage is a fraction of 1, and never of what stands beside it ---- */
 
 /* Whether it is written as a percentage, or names something that is. */

@@ -60,6 +60,12 @@ static Signature signature_of(const Builtin *builtin) {
     return signature;
 }
 
+/* `min` and `max` also take one argument, but that is a list. */
+int builtin_arity(const Builtin *builtin) {
+    Signature signature = signature_of(builtin);
+    return signature.is_open ? signature.count : signature.least;
+}
+
 /* An argument may be named, but keeps its place. */
 static bool is_in_place(const Signature *signature, const AstArgument *argument, int position) {
     const char *name = argument->name.text;
@@ -85,8 +91,7 @@ static const IrExpr *report_usage(Body *body, Diag *diag, const Builtin *builtin
 const IrExpr *lower_builtin(Body *body, const Builtin *builtin, const AstExpr *call, const Type *hint) {
     Signature signature = signature_of(builtin);
     int count = call->arguments.count;
-    /* `min` and `max` also take one argument, but that is a list. */
-    refuse_thousands_in_call(body, call, signature.is_open ? signature.count : signature.least);
+    refuse_thousands_in_call(body, call, builtin_arity(builtin));
     if (count < signature.least || (count > signature.count && !signature.is_open)) {
         Diag *diag = body_fail(body, call->span, "`%s` is given too %s arguments", builtin->name,
                                count < signature.least ? "few" : "many");

@@ -11,6 +11,8 @@ typedef struct Builtin Builtin;
 /* NULL if there is none of this name. */
 const Builtin *find_builtin(const char *name);
 void offer_builtins(Nearest *nearest);
+/* The fewest separate values that it takes. */
+int builtin_arity(const Builtin *builtin);
 /* Whether a call could be of the built-in, rather than a copy of a record of the same name. */
 bool builtin_suits(const Builtin *builtin, const AstExpr *call);
 const IrExpr *lower_builtin(Body *body, const Builtin *builtin, const AstExpr *call, const Type *hint);
