@@ -169,6 +169,17 @@ static void say_grid(Buffer *out, const rulec_report *report, const rulec_figure
     rulec_say_columns(out, key, "rl");
 }
 
+static void say_unlisted(Buffer *out, const rulec_report *report) {
+    size_t refused = 0;
+    for (size_t place = 0; place < report->case_count; place++) refused += report->cases[place].refusal != NULL;
+    size_t lower = report->ranking ? report->case_count - refused - report->ranked_count : 0;
+    if (!lower && !refused) return;
+    buffer_add(out, "  (not listed: ");
+    if (lower) buffer_printf(out, "%s more%s", rulec_show_count(job_of(out), lower), refused ? ", and " : "");
+    if (refused) buffer_printf(out, "%s refused", rulec_show_count(job_of(out), refused));
+    buffer_add(out, ")\n");
+}
+
 static void say_table(Buffer *out, const rulec_report *report, rulec_figures figures) {
     rulec_job *job = job_of(out);
     double *sizes = arena_array(&job->arena, (size_t)figures.count, sizeof *sizes);
@@ -188,7 +199,9 @@ static void say_table(Buffer *out, const rulec_report *report, rulec_figures fig
                                                                : heading);
     }
     rulec_add_word(job, &cells, "");
-    for (size_t place = 0; place < report->case_count; place++) {
+    for (size_t line = 0; line < rulec_listed_count(report); line++) {
+        size_t place = rulec_listed(report, line);
+        if (report->cases[place].refusal) continue;
         rulec_estimate only = {0, 0, 0, NULL};
         for (int32_t i = 0; i < report->sweep_count; i++)
             rulec_add_word(job, &cells, rulec_swept(report, place, i)->text);
@@ -208,6 +221,7 @@ static void say_table(Buffer *out, const rulec_report *report, rulec_figures fig
     buffer_add(&sides, sides_for(job, 0, (size_t)figures.count, "l"));
     buffer_add(out, "\n");
     if (!job->failed) rulec_say_columns(out, cells, buffer_text(&sides));
+    say_unlisted(out, report);
 }
 
 void rulec_say_charts(Buffer *out, const rulec_report *report) {
@@ -215,7 +229,7 @@ void rulec_say_charts(Buffer *out, const rulec_report *report) {
     buffer_printf(out, "%s\n%s%s", report->title, circumstances, *circumstances ? "\n" : "");
     rulec_figures figures = {NULL, 0};
     if (report->sweep_count) figures = rulec_find_figures(job_of(out), report, 1);
-    if (figures.count && figures.count <= MOST_GRIDS && report->sweep_count == 2) {
+    if (figures.count && figures.count <= MOST_GRIDS && report->sweep_count == 2 && !report->ranking) {
         for (int32_t i = 0; i < figures.count; i++) say_grid(out, report, &figures.items[i]);
     } else if (figures.count) {
         say_table(out, report, figures);

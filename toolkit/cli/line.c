@@ -8,11 +8,11 @@
 
 /* The values of options that must be read further. */
 typedef struct {
-    const char *dice, *choices, *depth, *trials, *within, *threads, *shard, *step_limit, *memory_limit;
+    const char *dice, *choices, *depth, *trials, *within, *threads, *shard, *top, *step_limit, *memory_limit;
 } Raw;
 
 unsigned rulec_options_of(rulec_verb verb) {
-    enum { STUDY = TAKES_QUESTION | TAKES_CSV | TAKES_JSON | TAKES_PLOT };
+    enum { STUDY = TAKES_QUESTION | TAKES_LAYOUT | TAKES_CSV | TAKES_JSON | TAKES_PLOT };
     static const unsigned groups[] = {[RULEC_RUN] = TAKES_PLAY | TAKES_JSON | TAKES_PLOT,
                                       [RULEC_ODDS] = STUDY,
                                       [RULEC_SIM] = STUDY | TAKES_TRIALS | TAKES_SHARDS,
@@ -54,10 +54,14 @@ static bool read_options(rulec_job *job, rulec_words words, rulec_command_line *
         {"--for", "ARG=VALUES", when(asks, "sweep a range, a list or a whole type: a=1..10, a=2,4,8, b=Troop"),
          .list = &request->sweeps},
         {"--mean", NULL, when(asks, "give only the mean, which for a condition is its chance"), .flag = &request->mean},
+        {"--top", "N", when(line->takes & TAKES_LAYOUT, "list only the cases of a sweep with the highest means"),
+         .value = &raw->top},
         {"--fractions", NULL, when(line->takes & TAKES_FRACTIONS, "give exact fractions"), .flag = &request->fractions},
         {"--plain", NULL, when(sim, "call the resolver once a trial, as a game would"), .flag = &request->plain},
         {"--shard", "K/N", when(sim, "run part K of N, and write it for `rulec merge`"), .value = &raw->shard},
         {"--csv", NULL, when(line->takes & TAKES_CSV, "write CSV"), .flag = &line->csv},
+        {"--grid", NULL, when(line->takes & TAKES_LAYOUT, "write two sweeps as CSV, one down and one across"),
+         .flag = &line->grid},
         {"--json", NULL, when(line->takes & TAKES_JSON, "write JSON"), .flag = &line->json},
         {"--plot", "FILE.svg",
          when(line->takes & TAKES_PLOT,
@@ -69,7 +73,10 @@ static bool read_options(rulec_job *job, rulec_words words, rulec_command_line *
         {"--memory-limit", "SIZE", when(asks, "the most memory to use, such as 500M; by default 2G"),
          .value = &raw->memory_limit},
     };
-    rulec_options options = {table, COUNT_OF(table)};
+    Buffer all = {.arena = &job->arena};
+    if (line->more.count) buffer_append(&all, line->more.items, (size_t)line->more.count * sizeof *table);
+    buffer_append(&all, table, sizeof table);
+    rulec_options options = {(const void *)all.text, (int32_t)(all.length / sizeof *table)};
     if (!rulec_read_options(job, options, words, &line->operands, &line->help)) return false;
     line->option_help = (Buffer){.arena = &job->arena};
     if (line->help) rulec_say_options(&line->option_help, options);
@@ -146,6 +153,19 @@ static void read_size(rulec_job *job, const char *text, uint64_t *bytes) {
         *bytes <<= strchr("Gg", unit[0]) ? 30 : 20;
 }
 
+static bool check_layout(rulec_job *job, const rulec_command_line *line, const Raw *raw) {
+    if (raw->top && raw->shard) return rulec_misuse(job, "a shard has too few trials for `--top` to rank");
+    if (!line->grid) return true;
+    if (line->json || raw->top || raw->shard)
+        return rulec_misuse(job, "choose one of `--grid` and `%s`",
+                            line->json ? "--json"
+                            : raw->top ? "--top"
+                                       : "--shard");
+    if (line->request.sweeps.count == 2) return true;
+    rulec_misuse(job, "`--grid` needs two sweeps: one down, and one across");
+    return rulec_hint(job, "give `--for` twice, or write `--csv` for a row a case");
+}
+
 static bool check_company(rulec_job *job, const rulec_command_line *line, const Raw *raw) {
     size_t length = line->plot ? strlen(line->plot) : 0;
     if (line->csv && line->json) return rulec_misuse(job, "choose one of `--csv` and `--json`");
@@ -178,7 +198,8 @@ bool rulec_read_command_line(rulec_job *job, rulec_words words, rulec_command_li
     Raw raw = {0};
     rulec_request *request = &line->request;
     uint64_t threads = 0;
-    if (!read_options(job, words, line, &raw) || !check_company(job, line, &raw)) return false;
+    if (!read_options(job, words, line, &raw) || !check_company(job, line, &raw) || !check_layout(job, line, &raw))
+        return false;
     if (line->seed) rulec_read_count(job, line->seed, "--seed", 0, UINT64_MAX, &request->seed);
     if (raw.dice) request->dice = read_faces(job, raw.dice);
     if (raw.choices) request->choices = read_choices(job, raw.choices);
@@ -186,6 +207,7 @@ bool rulec_read_command_line(rulec_job *job, rulec_words words, rulec_command_li
     if (raw.trials) rulec_read_count(job, raw.trials, "-n", 1, RULEC_MOST_TRIALS, &request->trials);
     if (raw.within) read_within(job, raw.within, request);
     if (raw.threads) rulec_read_count(job, raw.threads, "--threads", 1, RULEC_MOST_THREADS, &threads);
+    if (raw.top) rulec_read_count(job, raw.top, "--top", 1, RULEC_MOST_CASES, &request->top);
     if (raw.shard) read_shard(job, raw.shard, request);
     if (raw.step_limit) rulec_read_count(job, raw.step_limit, "--step-limit", 1, UINT64_MAX, &request->step_limit);
     if (raw.memory_limit) read_size(job, raw.memory_limit, &request->memory_limit);

@@ -20,6 +20,7 @@ enum {
     TAKES_CSV = 1 << 6,
     TAKES_JSON = 1 << 7,
     TAKES_PLOT = 1 << 8,
+    TAKES_LAYOUT = 1 << 9, /* `--top` and `--grid` */
 };
 
 /* Those that a verb takes in any program. */
@@ -30,15 +31,16 @@ typedef struct rulec_command_line {
     const char *program; /* `risk` */
     const char *start;   /* What comes before NAME: `risk run`, or `rulec run risk.rules`. */
     unsigned takes;
+    rulec_options more; /* Those of a command that the toolkit does not know. */
 
     rulec_words operands; /* NAME and its arguments. */
     rulec_request request;
-    bool help, json, csv, explain;
+    bool help, json, csv, grid, explain;
     const char *plot, *state, *save, *seed;
     Buffer option_help;
 } rulec_command_line;
 
-/* Reads `words`, which follow the command's name, into a line of which the first four members are set. */
+/* Reads `words`, which follow the command's name, into a line of which the first five members are set. */
 bool rulec_read_command_line(rulec_job *job, rulec_words words, rulec_command_line *line);
 /* Takes the name and the arguments from the operands, reads any state, and draws a seed if one is needed. */
 bool rulec_complete_request(rulec_job *job, rulec_command_line *line);

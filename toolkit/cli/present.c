@@ -74,7 +74,8 @@ static void write_csv(Buffer *out, const rulec_report *report) {
     enum { CHUNK = 1 << 15 };
     csv_header(out, report);
     if (rulec_csv_needs_bom(buffer_text(out), out->length) || values_need_bom(report)) fputs(RULEC_CSV_BOM, stdout);
-    for (size_t place = 0; place < report->case_count; place++) {
+    for (size_t line = 0; line < rulec_listed_count(report); line++) {
+        size_t place = rulec_listed(report, line);
         const rulec_case *answer = &report->cases[place];
         for (size_t row = 0; row < answer->row_count && (row == 0 || !report->mean); row++) {
             for (int32_t i = 0; i < report->sweep_count; i++) rulec_csv_level(out, rulec_swept(report, place, i));
@@ -93,6 +94,45 @@ static void write_csv(Buffer *out, const rulec_report *report) {
             out->length = 0;
         }
     }
+    rulec_write_data(out);
+}
+
+static void csv_grid(Buffer *out, const rulec_report *report, const rulec_figure *figure) {
+    const rulec_sweep *down = &report->sweeps[0], *across = &report->sweeps[1];
+    rulec_csv_text(out, arena_printf(out->arena, "%s \\ %s", down->name, across->name), false);
+    for (size_t i = 0; i < across->count; i++) rulec_csv_level(out, &across->levels[i]);
+    rulec_csv_end_line(out);
+    for (size_t row = 0; row < down->count; row++) {
+        rulec_csv_level(out, &down->levels[row]);
+        for (size_t i = 0; i < across->count; i++) {
+            rulec_estimate estimate;
+            if (!rulec_figure_in(report, row * across->count + i, figure, &estimate))
+                buffer_add(out, ",");
+            else if (estimate.exact)
+                rulec_csv_text(out, estimate.exact, !strchr(estimate.exact, '/'));
+            else
+                csv_double(out, estimate.value);
+        }
+        rulec_csv_end_line(out);
+    }
+}
+
+/* Where there are several figures, each has its own grid, under its name. */
+static void write_grids(Buffer *out, const rulec_report *report) {
+    rulec_figures figures = rulec_find_figures(job_of(out), report, 1);
+    if (!figures.count) {
+        rulec_misuse(job_of(out), "the outcome has no figure to put in a grid");
+        rulec_hint(job_of(out), "ask about a number or a condition, with `--of`");
+    }
+    for (int32_t i = 0; i < figures.count; i++) {
+        if (i) buffer_add(out, "\n");
+        if (figures.count > 1) {
+            rulec_csv_text(out, figures.items[i].name, false);
+            rulec_csv_end_line(out);
+        }
+        csv_grid(out, report, &figures.items[i]);
+    }
+    if (rulec_csv_needs_bom(buffer_text(out), out->length)) fputs(RULEC_CSV_BOM, stdout);
     rulec_write_data(out);
 }
 
@@ -125,9 +165,11 @@ static void say_remarks(Buffer *out, const char *program, const rulec_report *re
 
 bool rulec_present(rulec_job *job, const rulec_command_line *line, rulec_report *report) {
     Buffer out = {.arena = &job->arena}, plot = {.arena = &job->arena}, remarks = {.arena = &job->arena};
-    if ((!line->csv || report->mean || line->plot) && !rulec_summarise(job, report)) return false;
+    if ((!line->csv || report->mean || line->plot || line->grid) && !rulec_summarise(job, report)) return false;
     if (line->plot && (!rulec_say_plot(&plot, report) || !rulec_write_file(line->plot, &plot))) return false;
-    if (line->csv) {
+    if (line->grid) {
+        write_grids(&out, report);
+    } else if (line->csv) {
         write_csv(&out, report);
     } else if (line->json) {
         buffer_add(&out, "{");

@@ -82,6 +82,7 @@ static rulec_request read_request(rulec_job *job, const rulec_json *object, uint
     request.mean = read_flag(job, object, "mean");
     request.fractions = read_flag(job, object, "fractions");
     request.plain = read_flag(job, object, "plain");
+    read_count(job, object, "top", 1, RULEC_MOST_CASES, &request.top);
     read_count(job, object, "seed", 0, UINT64_MAX, &request.seed);
     read_count(job, object, "trials", 1, RULEC_MOST_TRIALS, &request.trials);
     read_count(job, object, "step_limit", 1, UINT64_MAX, &request.step_limit);
@@ -134,8 +135,8 @@ static void answer_object(Buffer *out, const rulec_json *object, uint64_t seed) 
         const char *name, *keys;
     } commands[] = {
         {"run", ",name,arguments,seed,dice,choices,ask,explain,depth,events,step_limit"},
-        {"odds", ",name,arguments,of,given,for,mean,fractions,memory_limit,threads"},
-        {"sim", ",name,arguments,of,given,for,mean,trials,seed,plain,step_limit,memory_limit,threads"},
+        {"odds", ",name,arguments,of,given,for,top,mean,fractions,memory_limit,threads"},
+        {"sim", ",name,arguments,of,given,for,top,mean,trials,seed,plain,step_limit,memory_limit,threads"},
         {"describe", ""},
     };
     rulec_job *job = job_of(out);

@@ -2,10 +2,10 @@
 
 #include "runtime/value.h"
 #include "toolkit/service/hooks.h"
+#include "toolkit/service/request.h"
 #include "toolkit/service/show.h"
 #include <math.h>
-
-enum { MOST_CASES = 100000 };
+#include <stdlib.h>
 
 /* ---- Levels ---- */
 
@@ -111,7 +111,7 @@ bool rulec_lay_out_cases(rulec_job *job, rulec_report *report) {
     for (int32_t i = report->sweep_count - 1; i >= 0; i--) {
         rulec_sweep *sweep = &report->sweeps[i];
         if (!sweep->count) return rulec_misuse(job, "the sweep of `%s` has no values", sweep->name);
-        if (sweep->count > MOST_CASES / report->case_count) {
+        if (sweep->count > RULEC_MOST_CASES / report->case_count) {
             rulec_misuse(job, "the sweeps make more than the limit of 100,000 cases");
             return rulec_hint(job, "take fewer values, as in `--for \"%s=0..100 step 10\"`", sweep->name);
         }
@@ -234,6 +234,45 @@ bool rulec_summarise(rulec_job *job, rulec_report *report) {
     return true;
 }
 
+/* ---- Ranking ---- */
+
+typedef struct {
+    double mean;
+    size_t place;
+} RankedCase;
+
+/* Means that differ only by rounding keep their order. */
+static int highest_mean_first(const void *left, const void *right) {
+    const RankedCase *a = left, *b = right;
+    if (fabs(a->mean - b->mean) > 1e-13 * fmax(fabs(a->mean), fabs(b->mean))) return a->mean > b->mean ? -1 : 1;
+    return rulec_order((int64_t)a->place, (int64_t)b->place);
+}
+
+bool rulec_check_rankable(rulec_job *job, const rulec_report *report) {
+    if (!report->sweep_count) {
+        rulec_misuse(job, "`--top` ranks the cases of a sweep, and there is no `--for`");
+    } else if (report->columns[0].measure > RULEC_QUANTITY) {
+        rulec_misuse(job, "`--top` ranks by the mean of the first field, and `%s` has none", report->columns[0].name);
+        rulec_hint(job, "name a number or a condition first, as in `--of \"%s == VALUE\"`", report->columns[0].name);
+    }
+    return !job->failed;
+}
+
+bool rulec_rank_cases(rulec_job *job, rulec_report *report, uint64_t most) {
+    RankedCase *cases = arena_array(&job->arena, report->case_count, sizeof *cases);
+    size_t *ranking = arena_array(&job->arena, report->case_count, sizeof *ranking), count = 0;
+    if (!cases || !ranking || !rulec_summarise(job, report)) return false;
+    for (size_t place = 0; place < report->case_count; place++) {
+        const rulec_case *answer = &report->cases[place];
+        if (answer->row_count && answer->margins->has_mean) cases[count++] = (RankedCase){answer->margins->mean, place};
+    }
+    qsort(cases, count, sizeof *cases, highest_mean_first);
+    for (size_t i = 0; i < count; i++) ranking[i] = cases[i].place;
+    report->ranking = ranking;
+    report->ranked_count = count < most ? count : (size_t)most;
+    return true;
+}
+
 /* ---- Intervals ---- */
 
 static const double normal_95 = 1.959963984540054;
@@ -333,7 +372,8 @@ void rulec_report_members(Buffer *out, const rulec_report *report) {
         return;
     }
     rulec_open_member(out, "cases", "[");
-    for (size_t place = 0; place < report->case_count; place++) {
+    for (size_t line = 0; line < rulec_listed_count(report); line++) {
+        size_t place = rulec_listed(report, line);
         rulec_open_item(out, "{\"for\": {");
         for (int32_t i = 0; i < report->sweep_count; i++)
             rulec_open_member(out, report->sweeps[i].name, rulec_swept(report, place, i)->json);

@@ -49,6 +49,7 @@ typedef struct rulec_case {
     uint64_t trials, kept;  /* Those that were run, and those of them that met the condition. */
     double given;           /* The chance of the condition. */
     double left_out;
+    uint64_t work; /* What exact odds took, in the units of `rulec_question`. */
 } rulec_case;
 
 typedef struct rulec_sweep {
@@ -66,6 +67,8 @@ typedef struct rulec_report {
     rulec_case *cases;
     int32_t sweep_count, column_count;
     size_t case_count;
+    const size_t *ranking; /* After `rulec_rank_cases`, the places of the cases to list. Else NULL. */
+    size_t ranked_count;
     bool is_chosen;  /* The columns were asked for, and not taken by default. */
     bool mean;       /* Only means were asked for. */
     uint64_t trials; /* Asked for in each case; 0 for exact odds. */
@@ -95,6 +98,20 @@ bool rulec_weigh_counts(rulec_job *job, rulec_case *answer);
 bool rulec_check_answered(rulec_job *job, const rulec_report *report);
 /* Fills in each margin. */
 bool rulec_summarise(rulec_job *job, rulec_report *report);
+
+/* Fails unless there is a sweep, and the first column has a mean. */
+bool rulec_check_rankable(rulec_job *job, const rulec_report *report);
+/* Lists only the cases with the highest means. */
+bool rulec_rank_cases(rulec_job *job, rulec_report *report, uint64_t most);
+
+static inline size_t rulec_listed_count(const rulec_report *report) {
+    return report->ranking ? report->ranked_count : report->case_count;
+}
+
+/* The place of the case that is listed at `line`, from 0. */
+static inline size_t rulec_listed(const rulec_report *report, size_t line) {
+    return report->ranking ? report->ranking[line] : line;
+}
 
 rulec_estimate rulec_chance(const rulec_case *answer, double probability, const char *fraction);
 rulec_estimate rulec_mean(const rulec_report *report, const rulec_case *answer, int32_t column);

@@ -10,6 +10,7 @@ typedef bool (*rulec_sheet_loader)(rulec_job *job, rulec_reader *reader, const c
                                    void *value);
 
 #define RULEC_MOST_TRIALS UINT64_C(1000000000000000)
+#define RULEC_MOST_CASES 100000
 #define RULEC_MOST_THREADS 1024
 #define RULEC_MOST_DEPTH 1000
 
@@ -32,6 +33,7 @@ typedef struct rulec_request {
     /* For odds and sim. */
     rulec_words of, given, sweeps;
     bool mean, fractions, plain;
+    uint64_t top;    /* How many cases to list, highest mean first; 0 for all, as they come. */
     uint64_t trials; /* 0 for exact odds. */
     double within;   /* In place of `trials`: how far each interval may reach to either side. */
     bool is_within_percent;

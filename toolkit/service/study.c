@@ -168,6 +168,7 @@ static bool plan(Study *study) {
     report->columns = arena_array(&job->arena, (size_t)report->column_count, sizeof *report->columns);
     for (int32_t i = 0; report->columns && i < report->column_count; i++)
         report->columns[i] = (rulec_column){parts.items[i].name, rulec_measure_of(parts.items[i].type)};
+    if (job->failed || (study->request->top && !rulec_check_rankable(job, report))) return false;
     if (study->request->shard) report->identity = identify(study);
     for (size_t i = 0; i < report->case_count && !job->failed; i++) equip(study, study->tasks[i].version);
     return !job->failed;
@@ -289,10 +290,11 @@ static void solve(Study *study, size_t place, int32_t sharers, bool is_caller, r
         odds_progress(study, 0);
     }
     double *given = study->report->given ? &task->given : NULL;
+    Solving solving = {.given = given, .work = &study->report->cases[place].work};
     task->given = 1;
     task->status = study->request->fractions
                        ? study->job->host->hooks->solve_exactly(program, &question, given, &task->found, fault)
-                       : rulec_odds_solve(program, &question, (Solving){.given = given}, &task->found, fault);
+                       : rulec_odds_solve(program, &question, solving, &task->found, fault);
     task->is_done = task->status == RULEC_OK;
 }
 
@@ -401,5 +403,6 @@ bool rulec_work_out_cases(rulec_job *job, const rulec_request *request, rulec_re
 
 bool rulec_answer_study(rulec_job *job, const rulec_request *request, rulec_report *report) {
     return (request->within > 0 ? rulec_simulate_within : rulec_work_out_cases)(job, request, report) &&
-           (request->shard || rulec_check_answered(job, report));
+           (request->shard || rulec_check_answered(job, report)) &&
+           (!request->top || rulec_rank_cases(job, report, request->top));
 }

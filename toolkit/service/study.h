@@ -17,6 +17,9 @@ bool rulec_simulate_within(rulec_job *job, const rulec_request *request, rulec_r
 /* Reads `attackers=1..10`, `b=Troop`, `sky` or `fire_rate=2,3`. `texts` are the levels as an argument takes them. */
 bool rulec_read_sweep(rulec_job *job, const rulec_entry *entry, const char *word, rulec_sweep *sweep,
                       rulec_words *texts);
+/* Adds the values that `text` lists for a figure of this type. Its messages call that `name`, as given to `option`. */
+bool rulec_list_values(rulec_job *job, const char *option, const char *name, const rulec_type *type, const char *text,
+                       rulec_words *texts);
 
 /* What `--of` and `--given` ask. A condition is the last of them. */
 typedef struct rulec_queries {

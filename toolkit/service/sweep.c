@@ -11,9 +11,10 @@ enum { MOST_VALUES = 100000 };
 
 typedef struct {
     rulec_job *job;
-    const char *name;
+    const char *option, *name;
     const rulec_type *type; /* NULL for a figure of the rules, which only the compiler can read. */
     rulec_words *texts;
+    bool fills_lists; /* A list was filled from a roster. */
 } Sweeper;
 
 static const rulec_type number_type = {
@@ -32,7 +33,7 @@ static const rulec_type *names_of(const rulec_type *type) {
 
 static bool too_many_values(const Sweeper *sweeper) {
     rulec_misuse(sweeper->job, "`%s` has more than the limit of 100,000 values to sweep", sweeper->name);
-    return rulec_hint(sweeper->job, "give a range, as in `--for %s=1..10`", sweeper->name);
+    return rulec_hint(sweeper->job, "give a range, as in `%s %s=1..10`", sweeper->option, sweeper->name);
 }
 
 static bool add_span(const Sweeper *sweeper, int64_t low, int64_t high, int64_t step) {
@@ -53,7 +54,8 @@ static bool add_every_value(const Sweeper *sweeper) {
         return true;
     }
     rulec_misuse(sweeper->job, "which values of `%s` should be swept?", sweeper->name);
-    return rulec_hint(sweeper->job, "list them, as in `--for %s=A,B,C`, or give a range: `1..10`", sweeper->name);
+    return rulec_hint(sweeper->job, "list them, as in `%s %s=A,B,C`, or give a range: `1..10`", sweeper->option,
+                      sweeper->name);
 }
 
 static bool add_fractions(const Sweeper *sweeper, rulec_number low, rulec_number high, rulec_number step) {
@@ -77,7 +79,7 @@ static bool add_range(const Sweeper *sweeper, const char *text, const char *dots
     const rulec_type *swept = plain_type(sweeper->type), *names = names_of(swept);
     if (swept && !names && swept->kind != RULEC_INT && swept->kind != RULEC_NUMBER && swept->kind != RULEC_DICE) {
         rulec_misuse(job, "`%s` is of type `%s`, which has no ranges", sweeper->name, swept->name);
-        return rulec_hint(job, "list the values, as in `--for %s=A,B,C`", sweeper->name);
+        return rulec_hint(job, "list the values, as in `%s %s=A,B,C`", sweeper->option, sweeper->name);
     }
     const rulec_type *step_type = !swept || swept->kind == RULEC_NUMBER ? &number_type : rulec_int_type();
     const rulec_type *type = names ? names : step_type;
@@ -136,7 +138,46 @@ static bool is_thousands(const Sweeper *sweeper, const char *list, rulec_words i
            strspn(items.items[i - 2], digits) >= 3;
 }
 
-static bool add_values(const Sweeper *sweeper, const char *text) {
+/* In an item of a list, such as `10 Troop` or `10 of each troop`, the length of the count that comes before the name of
+ * the type. -1 if it names no type. */
+static int count_before_type(rulec_job *job, const rulec_type *type, const char *item) {
+    static const char *const fillers[] = {"x ", "of ", "each "};
+    size_t digits = strspn(item, "0123456789");
+    const char *rest = item + digits + strspn(item + digits, " ");
+    for (int32_t i = 0; i < COUNT_OF(fillers); i++)
+        if (strncmp(rest, fillers[i], strlen(fillers[i])) == 0) rest += strlen(fillers[i]);
+    return is_type_name(job, type, rest) ? (int)digits : -1;
+}
+
+/* A list stands for several if it names the type of its items: `[2 levy, 10 Troop]` gives one for each troop. */
+static bool add_lists(Sweeper *sweeper, const char *text) {
+    rulec_job *job = sweeper->job;
+    const rulec_type *type = plain_type(sweeper->type), *names = names_of(type->item);
+    bool is_list = type->kind == RULEC_LIST || type->kind == RULEC_BOUNDED;
+    bool is_bracketed = text[0] == '[' && text[strlen(text) - 1] == ']';
+    rulec_words items = {0};
+    rulec_split(job, is_bracketed ? rulec_trim(job, text + 1, strlen(text) - 2) : text, &items);
+    for (int32_t open = 0; names && is_list && open < items.count; open++) {
+        const char *item = items.items[open];
+        int digits = count_before_type(job, plain_type(type->item), item);
+        if (digits < 0) continue;
+        sweeper->fills_lists = type == sweeper->type;
+        for (int32_t row = 0; row < names->count; row++) {
+            Buffer list = {.arena = &job->arena};
+            items.items[open] =
+                arena_printf(&job->arena, "%.*s%s%s", digits, item, digits ? " " : "", names->labels[row]);
+            for (int32_t i = 0; i < items.count; i++) buffer_printf(&list, "%s%s", i ? ", " : "[", items.items[i]);
+            buffer_add(&list, "]");
+            if (job->failed || !add_lists(sweeper, buffer_text(&list))) return false;
+        }
+        return true;
+    }
+    if (sweeper->texts->count >= MOST_VALUES) return too_many_values(sweeper);
+    rulec_add_word(job, sweeper->texts, text);
+    return true;
+}
+
+static bool add_values(Sweeper *sweeper, const char *text) {
     const rulec_type *type = plain_type(sweeper->type);
     bool has_items = type && (type->kind == RULEC_SET || (type->item && type->kind != RULEC_ENUM));
     if (!*text || is_type_name(sweeper->job, type, text)) return add_every_value(sweeper);
@@ -152,15 +193,20 @@ static bool add_values(const Sweeper *sweeper, const char *text) {
             rulec_misuse(sweeper->job, "in `%s` a comma separates values, so `%s` stands alone", text, items.items[i]);
             return rulec_hint(
                 sweeper->job,
-                "write each number with no commas, as in `--for %s=500,1000`, or put a space after each comma",
-                sweeper->name);
+                "write each number with no commas, as in `%s %s=500,1000`, or put a space after each comma",
+                sweeper->option, sweeper->name);
         }
-        if (has_items || !dots)
+        if (!has_items && !dots)
             rulec_add_word(sweeper->job, sweeper->texts, item);
-        else if (!add_range(sweeper, item, dots))
+        else if (has_items ? !add_lists(sweeper, item) : !add_range(sweeper, item, dots))
             return false;
     }
     return true;
+}
+
+bool rulec_list_values(rulec_job *job, const char *option, const char *name, const rulec_type *type, const char *text,
+                       rulec_words *texts) {
+    return add_values(&(Sweeper){job, option, name, type, texts, false}, text) && !job->failed;
 }
 
 /* A figure of the rules, or a file, is shown as it was typed. */
@@ -173,6 +219,19 @@ static rulec_level setting_level(rulec_job *job, const char *text) {
     return (rulec_level){.text = text, .json = buffer_text(&json), .order = "", .amount = {0, 1}};
 }
 
+/* A list of units by its runs, as in `8 Levy, 2 Guards`, where in full it would fill the line. */
+static const char *counted_list(rulec_job *job, const rulec_type *type, const void *list) {
+    Buffer text = {.arena = &job->arena};
+    for (int32_t start = 0, end = 0; start < rulec_count(type, list); start = end) {
+        const char *item = rulec_show(job, type->item, rulec_item(type, list, start));
+        while (end < rulec_count(type, list) &&
+               rulec_equal(type->item, rulec_item(type, list, start), rulec_item(type, list, end)))
+            end++;
+        buffer_printf(&text, "%s%d %s", start ? ", " : "", end - start, item);
+    }
+    return buffer_text(&text);
+}
+
 static bool make_level(const Sweeper *sweeper, const char *text, rulec_level *level) {
     rulec_job *job = sweeper->job;
     const rulec_type *type = sweeper->type;
@@ -183,6 +242,7 @@ static bool make_level(const Sweeper *sweeper, const char *text, rulec_level *le
     void *value = arena_array(&job->arena, 1, type->size);
     if (!value || !rulec_read_text(job, text, type, value)) return rulec_locate_failure(job, "`%s`", sweeper->name);
     *level = rulec_level_of(job, type, value, false);
+    if (sweeper->fills_lists && rulec_count(type, value)) level->text = counted_list(job, type, value);
     if (!names_of(type) || level->is_nothing) return true;
     Buffer name = {.arena = &job->arena};
     rulec_say_quoted(&name, level->text);
@@ -198,7 +258,7 @@ static bool nothing_to_sweep(rulec_job *job, const rulec_entry *entry, const cha
 bool rulec_read_sweep(rulec_job *job, const rulec_entry *entry, const char *word, rulec_sweep *sweep,
                       rulec_words *texts) {
     size_t length = strcspn(word, "=");
-    Sweeper sweeper = {job, rulec_trim(job, word, length), NULL, texts};
+    Sweeper sweeper = {job, "--for", rulec_trim(job, word, length), NULL, texts, false};
     const rulec_hooks *hooks = job->host->hooks;
     bool is_argument = rulec_parameter_at(entry, sweeper.name) != NULL;
     if (is_argument) sweeper.type = rulec_part_at(job, entry, sweeper.name).type;

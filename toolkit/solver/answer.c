@@ -126,6 +126,7 @@ rulec_status rulec_odds_solve(const rulec_odds_program *program, const rulec_que
         if (scouts) end_scouting(&solver);
         solver_end(&solver);
     } while (solver.guessed_wrong);
+    if (solving.work) *solving.work = solver_work(&solver);
     return solver.failed ? fault->status : RULEC_OK;
 }
 
