@@ -59,6 +59,8 @@ typedef struct rulec_offer {
     const void *options;
     int32_t option_count;
     const void *standing; /* The default. */
+    rulec_value by;
+    bool secret;
 } rulec_offer;
 
 /* Turns the place of the default among the options, from 0, into that of the answer, and traces it. */
@@ -69,7 +71,8 @@ RULEC_OUTLINE bool rulec_choose_place(rulec_context *context, const rulec_place 
     if (context->choose) {
         rulec_event prompt = rulec_event_of(at, RULEC_EVENT_NOTE, offer->prompt, offer->values, offer->value_count);
         context->fault.message[0] = '\0';
-        *place = context->choose(context, &(rulec_choice){prompt, type, offer->options, count, *place});
+        *place = context->choose(
+            context, &(rulec_choice){prompt, type, offer->options, count, *place, offer->by, offer->secret});
         if (*place < 0 || *place >= count) {
             rulec_fault_callback(&context->fault, at, RULEC_BAD_CHOICE,
                                  "the answer # is no option: they are numbered 0 to #", *place, count - 1);
@@ -77,7 +80,11 @@ RULEC_OUTLINE bool rulec_choose_place(rulec_context *context, const rulec_place 
         }
     }
     offer->values[offer->value_count] = (rulec_value){type, rulec_nth(offer->options, type->size, *place)};
-    rulec_trace(context, at, RULEC_EVENT_CHOICE, offer->prompt, offer->values, offer->value_count + 1);
+    if (!rulec_is_traced(context)) return true;
+    rulec_event event = rulec_event_of(at, RULEC_EVENT_CHOICE, offer->prompt, offer->values, offer->value_count + 1);
+    event.by = offer->by;
+    event.secret = offer->secret;
+    context->trace(context, &event);
     return true;
 }
 

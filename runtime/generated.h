@@ -127,6 +127,12 @@ RULEC_COLD void rulec_trace_out_of_line(rulec_context *context, const rulec_plac
         if (rulec_is_traced(context)) rulec_trace_out_of_line(context, at, kind, text, NULL, 0);                       \
     } while (0)
 
+/* Shows a watcher the variables that are in use on the way to a choice. */
+#define RULEC_SITUATION(context, mark, ...)                                                                            \
+    do {                                                                                                               \
+        if ((context)->watcher) (context)->watcher->see((context)->watcher, mark, __VA_ARGS__);                        \
+    } while (0)
+
 RULEC_INLINE bool rulec_ask(rulec_context *context, const rulec_place *at, rulec_layout layout,
                             const rulec_offer *offer, void *answer) {
     int32_t place = 0;

@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 /* Generated code refuses to compile against a runtime with another number. */
-#define RULEC_INTERFACE 1
+#define RULEC_INTERFACE 2
 
 /* ---- Values ---- */
 
@@ -197,6 +197,8 @@ typedef struct rulec_event {
     const char *text;
     const rulec_value *values;
     int32_t count;
+    rulec_value by; /* Of a choice, as in rulec_choice. */
+    bool secret;
 } rulec_event;
 
 typedef struct rulec_choice {
@@ -205,7 +207,14 @@ typedef struct rulec_choice {
     const void *options; /* An array of `count` values of `type`. */
     int32_t count;
     int32_t standing; /* The place of the default among the options, from 0. */
+    rulec_value by;   /* Who chooses: an enum. Its `type` is NULL if the rules do not say. */
+    bool secret;      /* The other side must not learn the answer until it has made its own next choice. */
 } rulec_choice;
+
+/* Private: how a strategy from rulec_best.h learns the situation of each choice. */
+typedef struct rulec_watcher {
+    void (*see)(struct rulec_watcher *watcher, int32_t mark, const rulec_value *values, int32_t count);
+} rulec_watcher;
 
 /* ---- The context of a call ---- */
 
@@ -235,7 +244,8 @@ typedef struct rulec_context {
     void *scratch;
     size_t scratch_size, scratch_used;
 
-    rulec_fault fault; /* Why the last call failed. */
+    rulec_fault fault;      /* Why the last call failed. */
+    rulec_watcher *watcher; /* Private. */
 } rulec_context;
 
 /* Readies a context: seeded, with the usual step limit, no callbacks and no scratch memory. */

@@ -15,7 +15,7 @@ RULEC_INLINE bool rulec_is_traced(const rulec_context *context) {
 
 RULEC_INLINE rulec_event rulec_event_of(const rulec_place *at, rulec_event_kind kind, const char *text,
                                         const rulec_value *values, int32_t count) {
-    return (rulec_event){kind, at ? *at : (rulec_place){NULL, 0, 0}, text, values, count};
+    return (rulec_event){kind, at ? *at : (rulec_place){NULL, 0, 0}, text, values, count, {NULL, NULL}, false};
 }
 
 RULEC_INLINE void rulec_trace(rulec_context *context, const rulec_place *at, rulec_event_kind kind, const char *text,

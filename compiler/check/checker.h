@@ -94,6 +94,7 @@ struct Checker {
     const Symbol *open_tag; /* The one whose values are being laid out. */
     const Type *tag_set;    /* `set(Tag)`; NULL until all of them are, or after an error there. */
     VECTOR(int64_t) calls;  /* For each function of the program, the most calls that it can lead to. */
+    int situations;         /* How many have been marked. */
     const Type *unknown;    /* The T of a bare `nothing` or `[]`, which becomes any other. */
     bool *set_used;         /* For each `--set`. */
     bool names_missing;     /* Some could not be read, so an unknown one may be no mistake. */

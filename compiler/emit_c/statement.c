@@ -171,16 +171,20 @@ static void write_step(Body *body, const Stmt *stmt) {
 
 /* ---- Messages and choices ---- */
 
-/* `{&type, &value}` for each operand from `first` on. */
-static const char *values_of(Body *body, const Stmt *stmt, int first) {
+/* `{&type, &value}` for each operand from `first` up to `end`. */
+static const char *values_between(Body *body, const Stmt *stmt, int first, int end) {
     Buffer text = {.arena = body->emitter->arena};
-    for (int i = first; i < stmt->operands.count; i++) {
+    for (int i = first; i < end; i++) {
         const Expr *value = stmt->operands.items[i];
         const char *type = c_description(body->emitter, value->type);
         if (stmt->origin->operands.items[i]->shows_name) type = FORMAT("rulec_name_type(%s, &(rulec_type){0})", type);
         add_item(&text, "{%s, %s}", type, c_address(body, value));
     }
     return buffer_text(&text);
+}
+
+static const char *values_of(Body *body, const Stmt *stmt) {
+    return values_between(body, stmt, 0, stmt->operands.count);
 }
 
 static const char *event_name(rulec_event_kind kind) {
@@ -207,7 +211,7 @@ static const char *event_name(rulec_event_kind kind) {
 
 static void write_trace(Body *body, const Stmt *stmt) {
     const char *at = place_of(body, stmt->span);
-    const char *text = c_text(body->emitter, stmt->origin->text), *values = values_of(body, stmt, 0);
+    const char *text = c_text(body->emitter, stmt->origin->text), *values = values_of(body, stmt);
     write_line(body->out, "RULEC_TRACE%s(%s, %s, RULEC_EVENT_%s, %s%s%s);", *values ? "" : "_TEXT", context_of(body),
                at, event_name(stmt->origin->event), text, *values ? ", " : "", values);
 }
@@ -242,7 +246,7 @@ static void write_fault(Body *body, const Stmt *stmt) {
         write_line(body->out, "return rulec_fault_text(%s, %s);", start, text);
         return;
     }
-    const char *values = stmt->operands.count > 0 ? FORMAT("RULEC_VALUES(%s)", values_of(body, stmt, 0)) : "NULL, 0";
+    const char *values = stmt->operands.count > 0 ? FORMAT("RULEC_VALUES(%s)", values_of(body, stmt)) : "NULL, 0";
     write_line(body->out, "rulec_fault_message(%s, %s, %s, %s);", start, layout_name(body->emitter), text, values);
     write_line(body->out, "return false;");
 }
@@ -258,16 +262,24 @@ static void write_choice(Body *body, const Stmt *stmt) {
         write_attempt(body, "rulec_take_default(%s, %s, %s)", context_of(body), offer, answer);
         return;
     }
-    const char *values = new_local(body, "values"), *at = place_of(body, stmt->span), *holes = values_of(body, stmt, 2);
+    const char *values = new_local(body, "values"), *at = place_of(body, stmt->span), *chooser = "{NULL, NULL}";
+    int end = stmt->operands.count - stmt->origin->has_chooser;
+    const char *holes = values_between(body, stmt, 2, end);
+    if (stmt->origin->has_chooser) chooser = values_between(body, stmt, end, end + 1);
     write_line(body->out, "rulec_value %s[] = {%s%s{NULL, NULL}};", values, holes, *holes ? ", " : "");
-    offer = FORMAT("&(rulec_offer){%s, %s, %d, %s}", c_text(body->emitter, stmt->origin->text), values,
-                   stmt->operands.count - 2, offer);
+    offer = FORMAT("&(rulec_offer){%s, %s, %d, %s, %s, %s}", c_text(body->emitter, stmt->origin->text), values, end - 2,
+                   offer, chooser, stmt->origin->is_secret ? "true" : "false");
     const char *context = context_of(body);
     if (by_place) {
         write_attempt(body, "rulec_ask_place(%s, %s, %s, %s, %s)", context, at, offer, c_value(body, standing), answer);
     } else {
         write_attempt(body, "rulec_ask(%s, %s, %s, %s, %s)", context, at, layout_name(body->emitter), offer, answer);
     }
+}
+
+static void write_situation(Body *body, const Stmt *stmt) {
+    const char *values = stmt->operands.count ? FORMAT("RULEC_VALUES(%s)", values_of(body, stmt)) : "NULL, 0";
+    write_line(body->out, "RULEC_SITUATION(%s, %d, %s);", context_of(body), stmt->origin->mark, values);
 }
 
 /* ---- Control flow ---- */
@@ -391,6 +403,7 @@ static void write_statement(Body *body, const Stmt *stmt) {
     case IR_DIE: write_roll(body, stmt); break;
     case OPT_STEP: write_step(body, stmt); break;
     case IR_TRACE: write_trace(body, stmt); break;
+    case IR_SITUATION: write_situation(body, stmt); break;
     case IR_FAULT: write_fault(body, stmt); break;
     case IR_CHOOSE: write_choice(body, stmt); break;
     case IR_IF: write_if(body, stmt); break;

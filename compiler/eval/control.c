@@ -228,6 +228,9 @@ static Frame *run_statement(Machine *machine, Frame *frame, const IrStmt *stmt) 
         while (frame->owner && frame->owner->kind != IR_CALL) frame = frame->outer;
         return end_block(machine, frame);
     case IR_FAULT: run_fault(machine, stmt);
+    case IR_SITUATION:
+        if (machine->context->watcher) run_situation(machine, stmt);
+        break;
     case IR_TRACE:
         if (machine->context->trace) run_trace(machine, stmt);
         break;

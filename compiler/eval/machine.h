@@ -124,6 +124,7 @@ void run_append(Machine *machine, const IrStmt *stmt);
 void run_sort(Machine *machine, const IrStmt *stmt);
 void run_roll(Machine *machine, const IrStmt *stmt);
 void run_choose(Machine *machine, const IrStmt *stmt);
+void run_situation(Machine *machine, const IrStmt *stmt);
 _Noreturn void run_fault(Machine *machine, const IrStmt *stmt);
 void run_trace(Machine *machine, const IrStmt *stmt);
 

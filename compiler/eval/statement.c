@@ -71,11 +71,13 @@ void run_roll(Machine *machine, const IrStmt *stmt) {
 void run_choose(Machine *machine, const IrStmt *stmt) {
     void *answer = locate(machine, stmt->place);
     const void *options = evaluate(machine, A);
-    rulec_offer offer = {.prompt = stmt->text, .value_count = stmt->operands.count - 2, .type = A->type->item};
+    rulec_offer offer = {.prompt = stmt->text, .type = A->type->item, .secret = stmt->is_secret};
+    offer.value_count = stmt->operands.count - 2 - stmt->has_chooser;
     offer.options = rulec_items(A->type, options);
     offer.option_count = rulec_count(A->type, options);
     offer.standing = evaluate(machine, B);
     offer.values = evaluate_values(machine, stmt, 2);
+    if (stmt->has_chooser) offer.by = offer.values[offer.value_count];
     const rulec_place *at = machine->context->trace || machine->context->choose ? machine_place(machine, stmt) : NULL;
     if (stmt->by_place) {
         must(machine, &stmt->span,
@@ -86,6 +88,11 @@ void run_choose(Machine *machine, const IrStmt *stmt) {
     must(machine, &stmt->span,
          rulec_choose(machine->context, at, machine->program->layout, &offer, &chosen) &&
              rulec_copy(machine->context, NULL, offer.type, answer, rulec_item(A->type, options, chosen)));
+}
+
+void run_situation(Machine *machine, const IrStmt *stmt) {
+    rulec_watcher *watcher = machine->context->watcher;
+    watcher->see(watcher, stmt->mark, evaluate_values(machine, stmt, 0), stmt->operands.count);
 }
 
 /* ---- Messages ---- */

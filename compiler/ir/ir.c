@@ -90,6 +90,19 @@ bool ir_may_fault(const IrExpr *expr) {
     return node_may_fault(expr);
 }
 
+bool ir_block_does(IrBlock block, unsigned effect) {
+    FOR_EACH(each, block) {
+        const IrStmt *statement = *each;
+        bool does = statement->kind != IR_CALL ? stmt_operation(statement->kind).effects & effect
+                    : effect == EFFECT_ROLLS   ? statement->function->rolls
+                                               : statement->function->chooses;
+        if (does || ir_block_does(statement->head, effect) || ir_block_does(statement->body, effect) ||
+            ir_block_does(statement->otherwise, effect))
+            return true;
+    }
+    return false;
+}
+
 const IrFunction *ir_find_function(const IrProgram *program, const char *name) {
     FOR_EACH(function, program->functions) {
         if ((*function)->is_public && strcmp((*function)->name, name) == 0) return *function;

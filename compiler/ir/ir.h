@@ -84,9 +84,10 @@ struct IrStmt {
     bool needs_blind_decks; /* The shortcut holds only where `deals_blind` says so. */
     bool in_any_order;      /* This `for` comes to the same, whatever the order of the list that it runs over. */
     const IrVariable *variable, *to, *cost;
+    const IrVariable *bound; /* Of a `for` that chooses: holds its last value, unless that is a constant. */
     const IrFunction *function;
     const char *text;
-    bool counted, by_place;
+    bool counted, by_place, has_chooser, is_secret;
     union {
         rulec_status status;
         rulec_event_kind event;
@@ -165,6 +166,8 @@ const IrVariable *ir_root(const IrExpr *place);
 bool ir_mentions(const IrExpr *expr, const IrVariable *variable);
 /* Judged by the kinds of its nodes alone. */
 bool ir_may_fault(const IrExpr *expr);
+/* Whether the block, or anything that it calls, may roll or choose: `effect` is EFFECT_ROLLS or EFFECT_CHOOSES. */
+bool ir_block_does(IrBlock block, unsigned effect);
 /* The public function of this name, or NULL. */
 const IrFunction *ir_find_function(const IrProgram *program, const char *name);
 /* Where a span is, as faults and events give it: the file is named from the folder of the program's rule file. */

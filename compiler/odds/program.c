@@ -189,7 +189,7 @@ static int32_t loop_traits(const Writer *writer, IrBlock block, const IrVariable
     FOR_EACH(each, block) {
         const IrStmt *statement = *each;
         IrStmtKind kind = statement->kind;
-        if (kind == IR_TRACE) continue;
+        if (stmt_operation(kind).family == FAMILY_OBSERVER) continue;
         if (stmt_operation(kind).effects & EFFECT_ROLLS ||
             (kind == IR_CALL &&
              (statement->function->rolls || (writer->takes_shortcuts && takes_deck(statement->function)))))
@@ -207,6 +207,11 @@ static int32_t loop_traits(const Writer *writer, IrBlock block, const IrVariable
     return traits;
 }
 
+static int32_t choosing_trait(const IrStmt *loop) {
+    bool chooses = ir_block_does(loop->head, EFFECT_CHOOSES) || ir_block_does(loop->body, EFFECT_CHOOSES);
+    return chooses ? CODE_LOOP_CHOOSES : 0;
+}
+
 /* ---- Statements and functions ---- */
 
 static int32_t add_block(Writer *writer, IrBlock block);
@@ -218,7 +223,8 @@ static int32_t statement_detail(Writer *writer, const IrStmt *statement) {
     case IR_CALL: return *recall(writer, version_of(statement->function, writer->takes_shortcuts));
     case IR_FOR:
         return loop_traits(writer, statement->body, statement->variable) |
-               (statement->in_any_order ? CODE_LOOP_IN_ANY_ORDER : 0);
+               (statement->in_any_order ? CODE_LOOP_IN_ANY_ORDER : 0) | choosing_trait(statement);
+    case IR_WHILE: return choosing_trait(statement);
     case IR_PATH:
     case IR_PATH_COST:
     case IR_REACH: return add_list(writer, (Words){(int32_t[]){statement->to->index, statement->cost->index}, 2, 2});
@@ -227,10 +233,12 @@ static int32_t statement_detail(Writer *writer, const IrStmt *statement) {
 }
 
 static int32_t add_statement(Writer *writer, const IrStmt *statement) {
-    /* Nobody answers the solver's choices, and a default that is a place needs no check. */
+    /* A default that is a place needs no check. */
     IrStmtKind kind = statement->by_place ? IR_ASSIGN : statement->kind;
     Words operands = statement->by_place ? add_operands(writer, statement->operands.items + 1, 1)
                                          : add_operands(writer, statement->operands.items, statement->operands.count);
+    if (statement->bound)
+        PUSH(writer->arena, operands, add_expr(writer, ir_read(writer->arena, statement->bound, statement->span)));
     CodeStatement record = {.kind = (int32_t)kind, .count = operands.count};
     bool needs_place = kind != IR_ASSIGN && kind != IR_IF && kind != IR_CALL && kind != IR_RETURN;
     if (needs_place) record.place = add_place(writer, statement->span);
@@ -246,11 +254,32 @@ static int32_t add_statement(Writer *writer, const IrStmt *statement) {
     return offset;
 }
 
+static int32_t add_situation(Writer *writer, const IrStmt *situation, const IrStmt *next) {
+    Words variables = {0};
+    FOR_EACH(shown, situation->operands) PUSH(writer->arena, variables, (*shown)->variable->index);
+    CodeSituation detail = {.kind = next->kind == IR_CALL ? CODE_AT_CALL : CODE_AT_DEFAULT, .mark = situation->mark};
+    detail.variables = add_list(writer, variables);
+    if (next->kind == IR_CHOOSE) {
+        detail.kind = CODE_AT_CHOICE;
+        detail.prompt = add_text(writer, next->text);
+        detail.options = add_expr(writer, next->operands.items[0]);
+        if (next->has_chooser) detail.by = add_expr(writer, next->operands.items[next->operands.count - 1]);
+        detail.by_place = next->by_place;
+        detail.is_secret = next->is_secret;
+    }
+    CodeStatement record = {.kind = IR_SITUATION, .body = writer->empty_list, .other = writer->empty_list};
+    record.place = add_place(writer, situation->span);
+    record.detail = add(writer, &detail, sizeof detail);
+    return add(writer, &record, sizeof record);
+}
+
 static void add_statements(Writer *writer, IrBlock block, Words *statements) {
     FOR_EACH(statement, block) {
         OperationFamily family = stmt_operation((*statement)->kind).family;
         if (has_shortcut(writer, *statement)) {
             add_statements(writer, (*statement)->shortcut, statements);
+        } else if ((*statement)->kind == IR_SITUATION) {
+            PUSH(writer->arena, *statements, add_situation(writer, statement[0], statement[1]));
         } else if (family != FAMILY_OBSERVER && family != FAMILY_EXAMPLE) {
             PUSH(writer->arena, *statements, add_statement(writer, *statement));
         }
@@ -265,8 +294,11 @@ static int32_t add_block(Writer *writer, IrBlock block) {
 
 /* All that it calls must have been added. */
 static int32_t add_version(Writer *writer, const IrFunction *function, bool with_shortcuts) {
-    writer->takes_shortcuts = with_shortcuts;
     CodeFunction record = {.parameter_count = function->parameter_count, .variable_count = function->variables.count};
+    /* A chooser sees all that has happened, and so how a deck was shuffled. */
+    if (with_shortcuts && function->chooses && !takes_deck(function))
+        record.in_the_open = add_version(writer, function, false);
+    writer->takes_shortcuts = with_shortcuts;
     record.name = add_text(writer, function->name);
     record.place = add_place(writer, function->span);
     record.result = function->result ? add_type(writer, function->result) : CODE_NONE;

@@ -325,7 +325,7 @@ static bool is_one_step(const IrStmt *stmt) {
 
 static void import_stmt(Optimiser *optimiser, Block *out, const IrStmt *source) {
     bool is_fast = optimiser->variant == VARIANT_FAST;
-    if (source->kind == IR_MARK || (source->kind == IR_TRACE && is_fast)) return;
+    if (source->kind == IR_MARK || (stmt_operation(source->kind).family == FAMILY_OBSERVER && is_fast)) return;
     if (source->kind == IR_ROLL && import_as_dice(optimiser, out, source)) return;
     if (source->kind == IR_APPEND && import_as_pushes(optimiser, out, source)) return;
     if (source->kind == IR_ASSIGN && is_empty_list(source->operands.items[0])) {

@@ -93,6 +93,7 @@ static int32_t ask_face(Asker *asker, const rulec_prompt *prompt) {
 
 static int32_t ask_option(rulec_job *job, const rulec_prompt *prompt) {
     Buffer menu = {.arena = &job->arena};
+    if (prompt->by) buffer_printf(&menu, "%s%s: ", prompt->by, prompt->is_secret ? ", in secret" : "");
     buffer_printf(&menu, "%s\n", prompt->text);
     for (int32_t i = 0; i < prompt->options.count; i++) {
         if (prompt->numeric)

@@ -111,6 +111,8 @@ static void answer_run(Buffer *out, const rulec_request *request) {
         rulec_text_member(out, "prompt", play.prompt->text);
         say_words(out, "options", play.prompt->options_json, false);
         rulec_int_member(out, "default", play.prompt->standing);
+        if (play.prompt->by) rulec_text_member(out, "by", play.prompt->by);
+        if (play.prompt->is_secret) rulec_flag_member(out, "secret", true);
     } else {
         rulec_outcome_members(out, &play);
     }

@@ -58,6 +58,8 @@ void rulec_say_event(Buffer *out, const rulec_event *event) {
     if (shapes[kind].leading) values_member(out, shapes[kind].leading, event->values, leading);
     for (int32_t i = leading > 0 ? leading : 0; i < event->count; i++)
         value_member(out, shapes[kind].last[i - leading], event->values[i]);
+    if (event->by.type) value_member(out, "by", event->by);
+    if (event->secret) rulec_flag_member(out, "secret", true);
     rulec_place_members(out, event->place);
     buffer_add(out, "}");
 }

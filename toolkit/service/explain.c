@@ -443,6 +443,7 @@ static void announce(rulec_account *account, Line *line, const rulec_event *even
     bool is_choice = event->kind == RULEC_EVENT_CHOICE;
     Buffer text = {.arena = &account->job->arena};
     buffer_add(&text, "» ");
+    if (event->by.type) buffer_printf(&text, "%s: ", brief(account->job, event->by));
     rulec_say_message(&text, event, event->count - is_choice);
     if (is_choice) buffer_printf(&text, " — %s", brief(account->job, event->values[event->count - 1]));
     line->text = buffer_text(&text);

@@ -189,6 +189,8 @@ static const rulec_prompt *prompt_for(rulec_job *job, const rulec_choice *choice
     rulec_kind kind = (choice->type->kind == RULEC_OPTIONAL ? choice->type->item : choice->type)->kind;
     prompt->text = buffer_text(&text);
     prompt->standing = choice->standing;
+    if (choice->by.type) prompt->by = rulec_show(job, choice->by.type, choice->by.data);
+    prompt->is_secret = choice->secret;
     prompt->numeric = kind == RULEC_INT || kind == RULEC_NUMBER || kind == RULEC_HEX;
     for (int32_t i = 0; i < choice->count; i++) {
         rulec_add_word(job, &prompt->options, shown_option(job, choice, i));

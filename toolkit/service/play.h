@@ -12,6 +12,8 @@ typedef struct rulec_prompt {
     const char *text; /* NULL for a plain die. The options of a symbol die are its faces. */
     rulec_words options, options_json;
     int32_t standing;
+    const char *by; /* Who chooses, or NULL. */
+    bool is_secret;
     bool numeric; /* The options are numbers, so a number cannot stand for a place among them. */
 } rulec_prompt;
 

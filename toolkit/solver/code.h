@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-enum { CODE_FORMAT = 3, CODE_NONE = -1 };
+enum { CODE_FORMAT = 4, CODE_NONE = -1 };
 
 /* At offset 0. */
 typedef struct {
@@ -35,6 +35,8 @@ typedef struct {
     int32_t name, place;
     int32_t result; /* A type, or CODE_NONE. */
     int32_t body;   /* A list of statements. */
+    /* If it chooses and has taken shortcuts that hide the order of a deck, itself without them; else 0. */
+    int32_t in_the_open;
     int32_t parameter_count, variable_count;
     CodeVariable variables[];
 } CodeFunction;
@@ -62,19 +64,32 @@ typedef struct {
     int32_t operands[];
 } CodeExpr;
 
-/* What the body of a `for` does, as bits. */
+/* What the body of a loop does, as bits. */
 typedef enum {
     CODE_LOOP_ROLLS = 1,
     CODE_LOOP_INDEXES = 2, /* It picks an item by the loop's variable. */
     CODE_LOOP_PUSHES = 4,
     CODE_LOOP_DRAWS = 8,         /* It takes a card from a deck. */
     CODE_LOOP_IN_ANY_ORDER = 16, /* It ranks the items of a list, so that their order leaves no trace. */
+    CODE_LOOP_CHOOSES = 32,
 } CodeLoopTraits;
+
+typedef enum { CODE_AT_CHOICE, CODE_AT_CALL, CODE_AT_DEFAULT } CodeSituationKind;
+
+/* What follows an IR_SITUATION. A choice `by_place` follows as an assignment of its default. */
+typedef struct {
+    int32_t kind, mark;
+    int32_t variables; /* A list of their indexes. */
+    /* Of a choice. `by` is an expression, or 0. */
+    int32_t prompt, options, by, by_place, is_secret;
+} CodeSituation;
 
 /* `detail` depends on the kind:
  *   IR_APPEND  the name of the list, or CODE_NONE
  *   IR_CALL    the CodeFunction
- *   IR_FOR     its CodeLoopTraits
+ *   IR_FOR     its CodeLoopTraits; a third operand is the variable that holds its last value
+ *   IR_WHILE   its CodeLoopTraits
+ *   IR_SITUATION  the CodeSituation
  *   IR_FAULT   the message; `variable` is the rulec_status
  *   a search   a list of two variables: `to` and `cost` */
 typedef struct {

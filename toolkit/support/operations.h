@@ -101,7 +101,7 @@ typedef enum {
     IR_POOL,
     /* ! place = one of the list `a`, by default `b`, which must be in it. `text` is the prompt, and the further
      * operands fill its holes. Traces the choice. If `by_place`, `b` and the answer are places in `a`, from 1, and `b`
-     * is known to be in range. */
+     * is known to be in range. If it `has_chooser`, the last operand is no hole, but the enum that says who chooses. */
     IR_CHOOSE,
     IR_CALL, /* ! place = function(operands); the place may be NULL. A `var` argument is a place of that very type,
               * whose indexes are constants or variables, and known to be in range. */
@@ -115,6 +115,9 @@ typedef enum {
     IR_FAULT,  /* ! Stops with `status`, and the message `text`, whose holes the operands fill. */
     /* Tells a listener of `event`, with `text` and the operands. They cannot fault, so with no listener it can go. */
     IR_TRACE,
+    /* Comes just before a choice, a call of something that chooses, or the working of a default that rolls. It shows a
+     * watcher the operands, which are the variables in use, under a `mark` that no other in the program has. */
+    IR_SITUATION,
 
     /* ! Each of these sets the list(hex) `place`. A ring, line or area counts a step a hex, before it is built. */
     IR_NEIGHBOURS,  /* Of `a`. */
@@ -279,6 +282,7 @@ static inline Operation stmt_operation(IrStmtKind kind) {
     case IR_CONTINUE: return (Operation){"continue", 0, FAMILY_PLAIN, EFFECT_JUMPS};
     case IR_RETURN: return (Operation){"return", VARIADIC, FAMILY_PLAIN, EFFECT_JUMPS};
     case IR_FAULT: return (Operation){"fault", VARIADIC, FAMILY_PLAIN, EFFECT_FAULTS | EFFECT_JUMPS};
+    case IR_SITUATION: return (Operation){"situation", VARIADIC, FAMILY_OBSERVER, 0};
     case IR_TRACE: return (Operation){"trace", VARIADIC, FAMILY_OBSERVER, 0};
     case IR_NEIGHBOURS: return (Operation){"neighbours", 1, FAMILY_HEX_LIST, EFFECT_WRITES | EFFECT_FAULTS};
     case IR_LINE: return (Operation){"line", 3, FAMILY_HEX_LIST, EFFECT_WRITES | EFFECT_FAULTS};

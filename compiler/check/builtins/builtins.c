@@ -66,10 +66,15 @@ int builtin_arity(const Builtin *builtin) {
     return signature.is_open ? signature.count : signature.least;
 }
 
-/* An argument may be named, but keeps its place. */
+static bool is_by_name(const Signature *signature, int position) {
+    return position < signature->count &&
+           signature->names[position].start[signature->names[position].length - 1] == ':';
+}
+
+/* An argument may be named, but keeps its place. Those that must be named are left to the built-in. */
 static bool is_in_place(const Signature *signature, const AstArgument *argument, int position) {
     const char *name = argument->name.text;
-    if (!name) return true;
+    if (!name || is_by_name(signature, position)) return true;
     return position < signature->count && (int)strlen(name) == signature->names[position].length &&
            strncmp(name, signature->names[position].start, strlen(name)) == 0;
 }
@@ -82,9 +87,12 @@ bool builtin_suits(const Builtin *builtin, const AstExpr *call) {
 static const IrExpr *report_usage(Body *body, Diag *diag, const Builtin *builtin, const Signature *signature) {
     Buffer text = {.arena = body->arena};
     for (int i = 0; i < signature->count; i++)
-        buffer_printf(&text, "%s%.*s", i ? ", " : "", signature->names[i].length, signature->names[i].start);
+        buffer_printf(&text, "%s%.*s%s", i ? ", " : "", signature->names[i].length, signature->names[i].start,
+                      is_by_name(signature, i) ? " ..." : "");
     diag_hint(diag, "it is `%s(%s%s)`%s", builtin->name, buffer_text(&text), signature->is_open ? ", ..." : "",
-              signature->least < signature->count ? ", and the last may be left out" : "");
+              signature->least == signature->count       ? ""
+              : signature->least == signature->count - 1 ? ", and the last may be left out"
+                                                         : ", and the last two may be left out");
     return NULL;
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 
 struct Builtin {
     const char *name;
-    /* Their names, with a space between. Those after a `|` may be left out, and `...` allows any number more. */
+    /* Their names, with a space between. Those after a `|` may be left out, and `...` allows any number more.
+     * Those that end in `:` must be given by name, in any order. */
     const char *parameters;
     const IrExpr *(*lower)(const Call *call);
     int variant; /* Tells apart those that share their code. */

@@ -11,7 +11,7 @@ static const IrExpr *lower_roll(const Call *call) {
     return roll_dice(call->body, lower_as(call->body, call->arguments[0], &type_dice, "the dice"), call->span);
 }
 
-/* A pool whose rolls change a variable, as `draw` does, is an ordinary loop and a sort. */
+/* A pool whose rolls choose, or change a variable as `draw` does, is an ordinary loop and a sort. */
 static const IrExpr *pool_by_sorting(Body *body, const IrExpr *count, Staged item, Span span) {
     Walk walk;
     walk_range(body, &walk, "i", body_int(body, span, 1), count, true);
@@ -31,7 +31,8 @@ static const IrExpr *lower_pool(const Call *call) {
     if (!count || !item.value) return NULL;
     if (!is_ordered(item.value->type) && item.value->type != &type_bool)
         return mismatch_of(body, call->arguments[1], item.value, &type_int, "a roll that can be put in order");
-    const IrExpr *pool = (item.writes ? pool_by_sorting : roll_pool)(body, count, item, span);
+    bool is_in_turn = item.writes || ir_block_does(item.block, EFFECT_CHOOSES);
+    const IrExpr *pool = (is_in_turn ? pool_by_sorting : roll_pool)(body, count, item, span);
     facts_of(body, pool)->is_descending = true;
     return pool;
 }
@@ -166,7 +167,7 @@ static const IrExpr *lower_draw(const Call *call) {
 static const IrExpr *lower_choose(const Call *call) {
     Body *body = call->body;
     IrStmt *prompt = body_statement(body, IR_CHOOSE, call->span, NULL, NULL, NULL);
-    bool good = lower_prompt(body, call->arguments[0], prompt);
+    bool good = lower_prompt(body, call->written, prompt);
 
     const Type *item = call->hint;
     Staged both[2] = {0};
@@ -190,11 +191,7 @@ static const IrExpr *lower_choose(const Call *call) {
                            "the options");
     const IrExpr *standing = body_convert(body, both[1].value, item, "the default");
     const IrExpr *chosen = body_temporary(body, "chosen", item, call->span);
-    IrStmt *made = body_emit(body, IR_CHOOSE, call->span, chosen, options);
-    made->text = prompt->text;
-    PUSH(body->arena, made->operands, standing);
-    FOR_EACH(shown, prompt->operands) PUSH(body->arena, made->operands, *shown);
-    body->function->chooses = true;
+    emit_choice(body, prompt, chosen, options, standing);
     return chosen;
 }
 
@@ -206,6 +203,6 @@ const Builtin dice_builtins[] = {
     {"chance", "p", lower_chance, 0},
     {"pick", "xs", lower_pick, 0},
     {"draw", "xs", lower_draw, 0},
-    {"choose", "prompt options default", lower_choose, 0},
+    {"choose", "prompt options default | by: secret:", lower_choose, 0},
     {0},
 };

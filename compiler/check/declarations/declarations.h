@@ -76,6 +76,11 @@ IrExprs read_parameters(Body *body);
  * False if it must not be run. */
 bool add_function(Checker *checker, IrFunction *function, Field *parameters);
 
+/* ---- situations.c ---- */
+
+/* Adds each IR_SITUATION to a finished function that chooses. */
+void mark_situations(Checker *checker, IrFunction *function);
+
 /* ---- questions.c: what the command line asks ---- */
 
 void check_bare_expression(Checker *checker, const char *text);

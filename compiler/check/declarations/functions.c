@@ -27,6 +27,7 @@ bool add_function(Checker *checker, IrFunction *function, Field *parameters) {
                    function->name);
     PUSH(checker->arena, checker->calls, calls > MOST_CALLS ? 0 : calls);
 
+    if (function->chooses && !checker->diags->error_count) mark_situations(checker, function);
     int count = function->parameter_count;
     if (function->result) parameters[count++] = (Field){.name = "result", .type = function->result};
     function->frame = type_record(checker->arena, function->name, parameters, count);

@@ -115,7 +115,7 @@ const IrExpr *lower_condition(Body *body, const AstExpr *written) {
 
 /* ---- Messages ---- */
 
-static const IrExpr *shown_as_name(Body *body, const IrExpr *unit) {
+const IrExpr *shown_as_name(Body *body, const IrExpr *unit) {
     IrExpr *shown = arena_copy(body->arena, unit, sizeof *unit);
     shown->shows_name = true;
     return shown;
@@ -150,15 +150,6 @@ bool lower_message(Body *body, const AstExpr *written, IrStmt *statement) {
     body->no_dice = no_dice;
     body->is_traced = is_traced;
     statement->text = message->text;
-    return good;
-}
-
-bool lower_prompt(Body *body, const AstExpr *written, IrStmt *statement) {
-    bool good = lower_message(body, written, statement);
-    FOR_EACH(shown, statement->operands) {
-        const IrExpr *kept = body_snapshot(body, *shown, "shown");
-        *shown = (*shown)->shows_name ? shown_as_name(body, kept) : kept;
-    }
     return good;
 }
 

@@ -18,8 +18,12 @@ const IrExpr *lower_condition(Body *body, const AstExpr *written);
 AstExprs chain_links(Body *body, const AstExpr **written, bool (*is_link)(const AstExpr *));
 /* Adds the values of a message to a statement, and sets its text. */
 bool lower_message(Body *body, const AstExpr *written, IrStmt *statement);
-/* Likewise, with values that stay as they are while the options of a `choose` are worked out. */
-bool lower_prompt(Body *body, const AstExpr *written, IrStmt *statement);
+/* A unit in a message, which stands for its name. */
+const IrExpr *shown_as_name(Body *body, const IrExpr *unit);
+/* Gives a choice the prompt, `by:` and `secret:` of its call, whose values stay as they are while the options are
+ * worked out. */
+bool lower_prompt(Body *body, const AstExpr *call, IrStmt *choice);
+void emit_choice(Body *body, IrStmt *choice, const IrExpr *answer, const IrExpr *options, const IrExpr *standing);
 /* Words in quotes, as a constant `text`. */
 const IrExpr *lower_quoted_text(Body *body, const AstExpr *written);
 /* Text as a message that has no holes. */

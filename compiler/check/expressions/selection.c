@@ -216,20 +216,14 @@ static const IrExpr *find_default(Body *body, const AstExpr *written, const IrEx
 /* The player is offered the items themselves. */
 static const IrExpr *choose_position(Body *body, const Selecting *node, const IrExpr *positions) {
     const AstExpr *call = node->written;
-    IrStmt *choice = body_statement(body, IR_CHOOSE, call->span, NULL, NULL, NULL), prompt = {0};
-    bool good = lower_prompt(body, call->arguments.items[0].value, &prompt);
+    IrStmt *choice = body_statement(body, IR_CHOOSE, call->span, NULL, NULL, NULL);
+    bool good = lower_prompt(body, call, choice);
     const IrExpr *options = items_at(body, node->selection->list, positions);
     const IrExpr *standing = find_default(body, call->arguments.items[2].value, positions, options);
     if (!good || !standing || !may_roll(body, call->span, "choose")) return NULL;
 
-    choice->place = body_temporary(body, "chosen", &type_int, call->span);
-    choice->text = prompt.text;
     choice->by_place = true;
-    PUSH(body->arena, choice->operands, options);
-    PUSH(body->arena, choice->operands, standing);
-    FOR_EACH(shown, prompt.operands) PUSH(body->arena, choice->operands, *shown);
-    PUSH(body->arena, *body->block, choice);
-    body->function->chooses = true;
+    emit_choice(body, choice, body_temporary(body, "chosen", &type_int, call->span), options, standing);
     return item_of(body, positions, choice->place, call->span);
 }
 
@@ -281,7 +275,7 @@ static const struct Selector {
 static AstExpr *positions_by_builtin(Selection *selection, const AstExpr *call, const struct Selector *selector) {
     Body *body = selection->body;
     bool is_choice = strcmp(selector->name, "choose") == 0;
-    if (is_choice ? call->arguments.count != 3 : call->arguments.count == 0) {
+    if (is_choice ? call->arguments.count < 3 : call->arguments.count == 0) {
         lower(body, call, NULL); /* This says what is missing. */
         return NULL;
     }

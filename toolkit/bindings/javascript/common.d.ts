@@ -27,6 +27,9 @@ export interface Question {
   options: Json[];
   /** The index of the option that the rules would take. */
   default: number;
+  /** The side that chooses, if the rules name one. */
+  by?: string;
+  secret?: boolean;
 }
 
 export interface RunOptions {

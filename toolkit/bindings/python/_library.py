@@ -45,6 +45,8 @@ class Question:
     prompt: str
     options: Sequence[Any]
     default: Any
+    by: str | None = None
+    secret: bool = False
 
 
 class RunOptions(TypedDict, total=False):
@@ -230,7 +232,8 @@ class Entry:
         # A choice is answered by playing the same dice again, with one more answer scripted.
         while question := (answer := self._library.answer(request)).get("question"):
             offered = question["options"]
-            chosen = choose(Question(question["prompt"], offered, offered[question["default"]]))
+            standing, by, secret = offered[question["default"]], question.get("by"), question.get("secret", False)
+            chosen = choose(Question(question["prompt"], offered, standing, by, secret))
             request["choices"] = [*request.get("choices", ()), chosen]
         seed = None if answer["seed"] is None else int(answer["seed"])
         faces = answer.get("faces", answer["dice"])

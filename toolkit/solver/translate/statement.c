@@ -209,6 +209,7 @@ static void translate_statement(Translator *translator, const CodeStatement *sta
     case IR_PATH:
     case IR_PATH_COST:
     case IR_REACH: translate_draw_statement(translator, statement); break;
+    case IR_SITUATION:
     case IR_TRACE:
     case IR_FACES:
     case IR_CHOICES:
