@@ -22,7 +22,13 @@ typedef struct {
     VECTOR(Asked) asked;
     bool examples; /* Check the examples too, and keep them. */
     bool coverage; /* Mark what examples might reach. */
+    bool is_tuned; /* What examples measure can be called from outside, and the program lists what was `evaluated`. */
+    /* Constants and rosters that may be written over once they are checked, so that nothing is folded from them. If
+     * there are any, the `require`s of each roster are not run, but become a formula of a `row` named as ROW_CHECK. */
+    Texts open;
 } CompileOptions;
+
+#define ROW_CHECK "%s.require"
 
 typedef struct {
     const Rules *rules; /* The declarations as written, with settings applied. */

@@ -50,6 +50,7 @@ int command_odds(Command *command);
 int command_sim(Command *command);
 int command_merge(Command *command);
 int command_diff(Command *command);
+int command_tune(Command *command);
 int command_describe(Command *command);
 int command_serve(Command *command);
 int command_doc(Command *command);

@@ -26,6 +26,7 @@ static const CommandKind commands[] = {
     {"merge", "SHARD...", "Join the shards of a simulation.", command_merge, false},
     {"diff", "OLD NEW NAME [ARG=VALUE]...", "Show which match-ups a change has moved, largest first.", command_diff,
      true},
+    {"tune", "FILE [NAME] --vary FIGURE=VALUES", "Find the figures that come nearest to an aim.", command_tune, true},
     {"doc", "FILE -o DIR", "Write the player-aid charts, as HTML and Markdown.", command_doc, true},
     {"build", "FILE -o DIR", "Write a C library, a program and CSV tables.", command_build, true},
     {"describe", "FILE [NAME]", RULEC_DESCRIBE_SUMMARY, command_describe, true},

@@ -58,7 +58,7 @@ static void release_file(void *user, CompilerFile file) {
 
 static const char *identify_file(void *user, const char *path) {
     (void)user;
-    static char real[PATH_MAX];
+    static _Thread_local char real[PATH_MAX];
     return realpath(path, real);
 }
 

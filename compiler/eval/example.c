@@ -95,6 +95,10 @@ static const char *describe_side(Example *example, const IrExpr *side, const cha
 static void run_expect(Machine *machine, const IrStmt *stmt) {
     Example *example = machine->example;
     const IrExpr *const *operands = stmt->operands.items;
+    if (example->tester->weigh) {
+        example->tester->weigh(example->tester, stmt, example_shortfall(machine, operands[0], true));
+        return;
+    }
     if (evaluate_scalar(machine, operands[0])) return;
     if (stmt->operands.count < 3) {
         report(example, stmt, "this does not hold");

@@ -2,6 +2,7 @@
 #ifndef COMPILER_EVAL_EXAMPLE_H
 #define COMPILER_EVAL_EXAMPLE_H
 
+#include "compiler/eval/examples.h"
 #include "compiler/eval/machine.h"
 
 /* A statement of FAMILY_EXAMPLE. */
@@ -9,6 +10,9 @@ void example_run(Machine *machine, const IrStmt *stmt);
 /* A call from the example itself, which has the whole of the step limit. */
 void example_begin_call(Machine *machine, const IrStmt *stmt);
 void example_end_call(Machine *machine);
+
+/* How far a condition is from being `wanted`. */
+Shortfall example_shortfall(Machine *machine, const IrExpr *condition, bool wanted);
 
 void example_reach_mark(Example *example, int mark);
 void example_reach_row(Example *example, const IrTable *table, int32_t row);

@@ -60,6 +60,9 @@ static bool is_setting(const rulec_host *host, const char *name) {
 
 static CompileOptions options_for(Arena *arena, const CompileOptions *base, const rulec_variant *variant) {
     CompileOptions options = {.path = base->path, .expression = base->expression, .with = base->with};
+    options.is_tuned = base->is_tuned;
+    options.examples = base->is_tuned && base->examples;
+    options.open = base->open;
     FOR_EACH(setting, base->set) {
         bool is_swept = false;
         for (int i = 0; i < variant->settings.count; i++)
@@ -82,32 +85,40 @@ static void keep_only_errors(Diags *diags) {
     diags->all.count = kept;
 }
 
-static Hosted *compile_variant(const Hosted *base, const rulec_variant *variant) {
+Workspace *host_workspace(const Hosted *base) {
     Workspace *workspace = workspace_new();
     FOR_EACH(file, base->workspace->files) workspace_add(workspace, (*file)->path, (*file)->bytes, (*file)->size);
     workspace->reader = base->workspace->reader;
+    return workspace;
+}
+
+Hosted *host_variant(const Hosted *base, const rulec_variant *variant) {
+    Workspace *workspace = host_workspace(base);
     CompileOptions options = options_for(workspace->arena, &base->options, variant);
     Hosted *hosted = host_new(workspace, &options, compile(workspace, &options), base->host.hooks);
     keep_only_errors(workspace->diags);
     return hosted;
 }
 
+const rulec_host *host_checked(rulec_job *job, const Hosted *variant) {
+    if (variant->compiled.program) return &variant->host;
+    const Diag *first = variant->workspace->diags->all.items[0];
+    rulec_fail(job, "%s", first->message);
+    if (first->hints.count) rulec_hint(job, "%s", first->hints.items[0]);
+    return NULL;
+}
+
 static const rulec_host *vary(rulec_job *job, const rulec_variant *variant) {
     Hosted *volatile hosted = NULL;
     Guard guard;
-    HEAP_TRY(&guard, hosted_of(job->host)->workspace->heap) hosted = compile_variant(hosted_of(job->host), variant);
+    HEAP_TRY(&guard, hosted_of(job->host)->workspace->heap) hosted = host_variant(hosted_of(job->host), variant);
     if (!heap_leave(&guard) || !hosted) {
         rulec_fail_for_memory(job);
         return NULL;
     }
     hosted->earlier = job->variants;
     job->variants = hosted;
-    if (hosted->compiled.program) return &hosted->host;
-
-    const Diag *first = hosted->workspace->diags->all.items[0];
-    rulec_fail(job, "%s", first->message);
-    if (first->hints.count) rulec_hint(job, "%s", first->hints.items[0]);
-    return NULL;
+    return host_checked(job, hosted);
 }
 
 static void release(rulec_job *job) {

@@ -23,4 +23,11 @@ extern const rulec_hooks host_hooks;
 /* `options` are those that gave `compiled`. The host lives in the workspace, and keeps `hooks`. */
 Hosted *host_new(Workspace *workspace, const CompileOptions *options, Compiled compiled, const rulec_hooks *hooks);
 
+/* A new workspace with the files that a host has read. */
+Workspace *host_workspace(const Hosted *base);
+/* The rules, compiled again with changes in a workspace of their own, which the caller frees. */
+Hosted *host_variant(const Hosted *base, const rulec_variant *variant);
+/* The variant's host; or, if it has errors, NULL after failing the job with the first. */
+const rulec_host *host_checked(rulec_job *job, const Hosted *variant);
+
 #endif

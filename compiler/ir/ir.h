@@ -142,6 +142,7 @@ typedef struct {
     VECTOR(IrFunction *) functions; /* Each after all that it calls. */
     VECTOR(IrFunction *) examples;
     VECTOR(IrMark) marks;
+    VECTOR(const IrFunction *) evaluated; /* For tuning: those that were run for a constant, a default or a bound. */
 } IrProgram;
 
 /* ---- Making and reading nodes ---- */

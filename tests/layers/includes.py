@@ -9,6 +9,7 @@ LAYERS = [
     *(f"toolkit/{name}" for name in ["support", "text", "sheet", "solver", "sim", "service", "plot", "cli"]),
     *(f"compiler/{name}" for name in ["base", "syntax", "ir", "data", "eval", "names", "check", "optimise", "odds"]),
     *(f"compiler/{name}" for name in ["host", "emit_c", "emit_csv", "emit_doc", "dump", "ship", "format", "lsp"]),
+    "compiler/tune",
     "compiler/compiler.c",
     "compiler/commands",
 ]

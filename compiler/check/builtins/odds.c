@@ -51,6 +51,7 @@ static const IrExpr *lower_measured(const Call *call) {
     if (!value || inner.broken) return NULL;
 
     inner.function->kind = RULEC_FORMULA;
+    inner.function->is_public = body->checker->options->is_tuned;
     inner.function->result = plain_type(body, value->type);
     body_emit_return(&inner, value, call->span);
     add_function(body->checker, inner.function, parameters);

@@ -12,6 +12,7 @@ const IrExpr *body_evaluate(Body *body, const IrExpr *value) {
     if (value->kind == IR_CONSTANT && !function->body.count) return value;
     function->result = value->type;
     body_emit(body, IR_RETURN, value->span, NULL, value);
+    if (body->checker->options->is_tuned) PUSH(body->arena, body->checker->program->evaluated, function);
     const void *result = eval_constant(body->workspace, body->checker->program, function);
     return result ? ir_constant(body->arena, value->type, value->span, result) : NULL;
 }
@@ -112,4 +113,29 @@ const IrExpr *constant_of(Checker *checker, const Symbol *symbol, Span use) {
     Meaning *meaning = meaning_of(checker, symbol);
     demand(checker, (Task){check_constant, symbol, &meaning->progress}, use);
     return meaning->value;
+}
+
+/* ---- Open values ---- */
+
+static bool holds_unit(const Type *type);
+
+static bool has_unit_inside(const Type *type) {
+    for (int i = 0; type->fields && i < type->count; i++)
+        if (holds_unit(type->fields[i].type)) return true;
+    return type->kind != RULEC_ENUM && type->item && holds_unit(type->item);
+}
+
+static bool holds_unit(const Type *type) { return type_is_unit(type) || has_unit_inside(type); }
+
+const IrExpr *unless_open(Checker *checker, const Symbol *symbol, const IrExpr *constant) {
+    if (!constant || !checker->options->open.count || type_owns_items(constant->type) || is_board(constant->type))
+        return constant;
+    /* A unit in it is a copy of a row that may be open. Unfolded, its use can be traced to that row. */
+    bool is_open = symbol->kind == DECL_CONST ? holds_unit(constant->type) : has_unit_inside(constant->type->item);
+    FOR_EACH(name, checker->options->open) is_open |= strcmp(*name, symbol->name) == 0;
+    if (!is_open) return constant;
+    Field *field = arena_copy(checker->arena, &(Field){.name = symbol->name, .type = constant->type}, sizeof *field);
+    const IrExpr *box = ir_constant(checker->arena, type_record(checker->arena, symbol->name, field, 1), constant->span,
+                                    constant->value);
+    return ir_expr(checker->arena, IR_FIELD, constant->type, constant->span, box, NULL, NULL);
 }

@@ -45,7 +45,7 @@ const Type *tag_set_type(Checker *checker, Span use);
 
 /* Works out the defaults and rows of all that a value of this type holds. */
 bool complete_type(Checker *checker, const Type *type, Span use);
-/* A unit's roster or an enum's attributes, as a constant per. */
+/* A unit's roster or an enum's attributes, as a per, which is constant unless it is open. */
 const IrExpr *rows_of(Checker *checker, const Symbol *symbol, Span use);
 /* Completes a track, enum, record or unit, checks its rows, and adds it to the program. */
 void check_declared_type(Checker *checker, const Symbol *symbol);
@@ -57,6 +57,8 @@ const IrExpr *constant_of(Checker *checker, const Symbol *symbol, Span use);
 const IrExpr *constant_as(Checker *checker, const AstExpr *written, const Type *type, const char *holder);
 /* Runs the function, which so far has no `return`, for a constant with this value. */
 const IrExpr *body_evaluate(Body *body, const IrExpr *value);
+/* The value of a constant or roster. If that is open, it comes as the one field of a record, which nothing folds. */
+const IrExpr *unless_open(Checker *checker, const Symbol *symbol, const IrExpr *constant);
 /* A bound or a count in a type. */
 bool constant_in_type(Checker *checker, const AstExpr *written, int32_t *value);
 

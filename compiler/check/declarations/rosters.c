@@ -62,6 +62,27 @@ static void check_requires(Checker *checker, const Symbol *symbol) {
     }
 }
 
+/* Where figures are open, the same is left for whoever changes them to run. */
+static void make_row_check(Checker *checker, const Symbol *symbol) {
+    const Meaning *meaning = meaning_of(checker, symbol);
+    Span span = symbol->decls.items[0]->name.span;
+    Body body;
+    body_begin(&body, checker, arena_printf(checker->arena, ROW_CHECK, symbol->name), span);
+    const IrExpr *key = body_declare(&body, (Name){"the row", span}, BINDING_PARAMETER, meaning->names);
+    body.function->parameter_count = 1;
+    declare_fields(&body, item_of(&body, unless_open(checker, symbol, meaning->value), key, span), span);
+    FOR_EACH(decl, symbol->decls) {
+        FOR_EACH(require, (*decl)->requires) lower_require(&body, *require);
+    }
+    body.function->kind = RULEC_FORMULA;
+    body.function->result = &type_bool;
+    body.function->is_public = true;
+    body_emit_return(&body, body_bool(&body, span, true), span);
+    Field *parameters = NEW_ARRAY(checker->arena, Field, 2);
+    parameters[0] = (Field){.name = "row", .type = meaning->names};
+    add_function(checker, body.function, parameters);
+}
+
 static bool set_defaults(Checker *checker, const Symbol *symbol) {
     Meaning *meaning = meaning_of(checker, symbol);
     Field *fields = meaning->fields + (symbol->kind == DECL_UNIT);
@@ -116,7 +137,7 @@ bool complete_type(Checker *checker, const Type *type, Span use) {
 }
 
 const IrExpr *rows_of(Checker *checker, const Symbol *symbol, Span use) {
-    return complete(checker, symbol, use) ? meaning_of(checker, symbol)->value : NULL;
+    return complete(checker, symbol, use) ? unless_open(checker, symbol, meaning_of(checker, symbol)->value) : NULL;
 }
 
 void check_declared_type(Checker *checker, const Symbol *symbol) {
@@ -124,5 +145,6 @@ void check_declared_type(Checker *checker, const Symbol *symbol) {
     const Type *type = declared_type(checker, symbol, span);
     if (!type || (symbol->kind != DECL_TRACK && !complete(checker, symbol, span))) return;
     PUSH(checker->arena, checker->program->types, type);
-    if (meaning_of(checker, symbol)->value) check_requires(checker, symbol);
+    if (meaning_of(checker, symbol)->value)
+        (checker->options->open.count ? make_row_check : check_requires)(checker, symbol);
 }

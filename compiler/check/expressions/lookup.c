@@ -184,7 +184,7 @@ const IrExpr *lower_name(Body *body, const AstExpr *written, const Type *hint) {
     if (written->span.source != constant->span.source) meaning_of(body->checker, symbol)->is_used = true;
     IrExpr *here = arena_copy(body->arena, constant, sizeof *constant);
     here->span = written->span;
-    return here;
+    return unless_open(body->checker, symbol, here);
 }
 
 const Type *named_type(Body *body, const AstExpr *written) {

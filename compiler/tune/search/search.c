@@ -1,0 +1,29 @@
+/* search.c: the stages of the search, and the share of the budget at which each ends. */
+#include "compiler/tune/search/terms.h"
+
+static int nearest_to_today(const Dial *dial) {
+    int nearest = 0;
+    for (int level = 1; level < dial->count; level++)
+        if (dial->distances[level] < dial->distances[nearest]) nearest = level;
+    return nearest;
+}
+
+Found search_run(Search *search) {
+    int *levels = NEW_ARRAY(search->arena, int, search->dial_count);
+    for (int i = 0; i < search->dial_count; i++) levels[i] = nearest_to_today(&search->dials[i]);
+    Point start = point_at(search, search->arena, levels);
+    if (!point_read(search, &start)) return (Found){NULL, false};
+    search->best = (Point){levels, start.cost, start.distance};
+    descend(search, &start);
+
+    /* A good setting makes a proof quick, as more is pruned. */
+    uint64_t budget = search->problem->budget;
+    search->limit = budget / 2;
+    explore_scales(search);
+    explore_at_random(search, 4 + search->dial_count);
+
+    search->limit = budget;
+    bool is_proved = proof_is_in_reach(search) && prove(search);
+    if (!is_proved) explore_at_random(search, 50 + 20 * search->dial_count);
+    return (Found){search->best.levels, is_proved};
+}
