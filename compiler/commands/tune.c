@@ -19,8 +19,7 @@ typedef struct {
 
 static bool read_order(Command *command, Order *order) {
     const Option options[] = {
-        {"--vary", "FIGURE=VALUES",
-         "what may change: guards.cost=4..20, a column such as Troop.cost=2..30, or budget=+-10",
+        {"--vary", "FIGURE=VALUES", "what may change, such as guards.cost=4..20, Troop.cost=2..30 or budget=+-10",
          .list = &order->request.varied, .needed = true},
         {"--aim", "VALUE", "what the mean should be in every case: 0, 50%, or a range such as 45%..55%",
          .value = &order->request.aim},

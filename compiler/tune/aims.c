@@ -39,7 +39,7 @@ bool read_aim(Tuner *tuner) {
         return rulec_hint(job, "put the lower end first");
     }
     if (!tuner->tuning->is_chance || (!is_beyond_chance(tuner->low) && !is_beyond_chance(tuner->high))) return true;
-    rulec_misuse(job, "the aim `%s` is no chance, which the %s is", aim, tuner->tuning->measure);
+    rulec_misuse(job, "the %s lies between 0 and 1, so it cannot aim at `%s`", tuner->tuning->measure, aim);
     return rulec_hint(job, "write a percentage, as in `50%%`");
 }
 

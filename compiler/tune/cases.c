@@ -238,7 +238,12 @@ bool list_cases(Tuner *tuner) {
     Look look = {NULL, NEW_ARRAY(tuner->arena, bool, count), NEW_ARRAY(tuner->arena, bool, count)};
     if (!open_rules(tuner) || !add_rows(tuner, &look)) return false;
     if (!(tuner->question.name ? add_swept_cases : add_examples)(tuner, &look)) return false;
-    for (int i = 0; i < count; i++)
-        tuner->figures[i].is_baked &= look.copies[i] || !is_plain_figure(tuner->figures[i].type);
+    for (int i = 0; i < count; i++) {
+        Figure *figure = &tuner->figures[i];
+        figure->is_baked &= look.copies[i] || !is_plain_figure(figure->type);
+        if (figure->is_baked && figure->has_odd_name)
+            return rulec_misuse(tuner->job, "`%s` cannot be varied here, as its row has a `.` or `=` in its name",
+                                figure->name);
+    }
     return true;
 }

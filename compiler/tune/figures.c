@@ -92,7 +92,8 @@ static Figure row_figure(Arena *arena, const Type *roster, int row, const char *
                     .path = arena_printf(arena, "%s.%s", roster->name, own),
                     .owner = roster->name,
                     .row = row,
-                    .part = part};
+                    .part = part,
+                    .has_odd_name = strpbrk(names_of(roster)->folded[row], ".=") != NULL};
 }
 
 /* `guards.cost`, `Troop.guards.cost` or `Troop.cost`. Adds nothing if it is none of these. */

@@ -2,11 +2,9 @@
  */
 #include "compiler/tune/tuner.h"
 
-#include "compiler/base/label.h"
 #include "toolkit/service/show.h"
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static int *copy_levels(const Tuner *tuner, const int *levels) {
     return arena_copy(tuner->arena, levels, (size_t)tuner->figure_count * sizeof *levels);
@@ -122,17 +120,6 @@ void find_pulls(Tuner *tuner, const Standing *here) {
 
 /* ---- Steps ---- */
 
-/* Whether the first sweep gives this case the figure's row. */
-static bool leads_with(const Tuner *tuner, const Case *about, const Figure *figure) {
-    if (figure->kind != OF_ROW || !tuner->plan.sweep_count) return false;
-    const char *row = figure->path + strlen(figure->owner) + 1;
-    const char *value = label_fold(tuner->arena, rulec_swept(&tuner->plan, (size_t)about->place, 0)->text);
-    /* A list of that row alone has a count before it. */
-    const char *label = value + strspn(value, "0123456789");
-    if (label == value || *label++ != '_' || strncmp(row, value, strlen(value)) == 0) label = value;
-    return strncmp(row, label, strlen(label)) == 0 && row[strlen(label)] == '.';
-}
-
 static bool reads(Ints scope, int figure) {
     FOR_EACH(dial, scope) {
         if (*dial == figure) return true;
@@ -140,20 +127,33 @@ static bool reads(Ints scope, int figure) {
     return false;
 }
 
-/* Over all match-ups, what a unit gains as the first side it would lose as the second. So where the first sweep has
- * the figure's row, only those cases count. */
+static size_t first_level(const Tuner *tuner, const Case *about) {
+    return tuner->plan.sweep_count ? (size_t)about->place / tuner->plan.sweeps->stride : 0;
+}
+
+/* Over all match-ups, what a unit gains as the first side it would lose as the second. So a figure's own cases are
+ * those whose first sweep brings it in, whatever the others are. If there are none, all that read it are. */
+static const bool *own_cases(const Tuner *tuner, int figure) {
+    bool *is_foreign = NEW_ARRAY(tuner->arena, bool, tuner->plan.sweep_count ? tuner->plan.sweeps->count : 1);
+    bool *is_own = NEW_ARRAY(tuner->arena, bool, tuner->cases.count), has_any = false;
+    const Case *cases = tuner->cases.items;
+    for (int i = 0; i < tuner->cases.count; i++) {
+        is_own[i] = cases[i].kind == CASE_SWEPT && reads(tuner->scopes.items[i], figure);
+        if (cases[i].kind == CASE_SWEPT && !is_own[i]) is_foreign[first_level(tuner, &cases[i])] = true;
+    }
+    for (int i = 0; i < tuner->cases.count; i++) has_any |= is_own[i] && !is_foreign[first_level(tuner, &cases[i])];
+    for (int i = 0; has_any && i < tuner->cases.count; i++) is_own[i] &= !is_foreign[first_level(tuner, &cases[i])];
+    return is_own;
+}
+
 static void add_step(Tuner *tuner, int place, const int *levels) {
-    const Figure *figure = &tuner->figures[place];
-    bool has_own_cases = false;
-    FOR_EACH(about, tuner->cases) has_own_cases |= about->kind == CASE_SWEPT && leads_with(tuner, about, figure);
+    const bool *is_own = own_cases(tuner, place);
     Step step = {.figure = place, .level = levels[place]};
     for (int i = 0; i < tuner->cases.count; i++) {
-        const Case *about = &tuner->cases.items[i];
         const Reading *old = search_reading(tuner->search, i, tuner->today),
                       *new = search_reading(tuner->search, i, levels);
         if (new->status != RULEC_OK) return;
-        if (about->kind != CASE_SWEPT || !reads(tuner->scopes.items[i], place)) continue;
-        if (has_own_cases && !leads_with(tuner, about, figure)) continue;
+        if (!is_own[i]) continue;
         step.change += new->value - old->value;
         step.cases++;
     }

@@ -88,6 +88,16 @@ static const char *absolute_range(rulec_job *job, const Figure *figure, const ch
                         rulec_show(job, &type_number, &high), step ? step : "");
 }
 
+/* `-1..+2` is how modifiers are written, and also how changes are. */
+static bool check_signs(rulec_job *job, const Figure *figure, const char *values, const void *today) {
+    const char *dots = strstr(values, "..+");
+    if (!dots || !today || !is_number(figure->type) || amount_in(figure->type, today) == 0) return true;
+    int length = (int)(dots - values);
+    rulec_misuse(job, "`%s` could be values of `%s`, or changes to it", values, figure->name);
+    return rulec_hint(job, "write `%.*s..%s` for values, or `today%s%.*s..today%s` for changes", length, values,
+                      dots + 3, strchr("+-", *values) ? "" : "+", length, values, dots + 2);
+}
+
 /* ---- Levels ---- */
 
 static Level level_of(Tuner *tuner, const Type *type, const void *value) {
@@ -160,10 +170,9 @@ bool read_levels(Tuner *tuner, Figure *figure, const char *values, const void *t
     if (!*values && ranks_steps && is_number(figure->type)) values = "±1";
     if (is_relative_range(values)) values = absolute_range(job, figure, values, today);
     rulec_words texts = {0};
-    if (!values || !rulec_list_values(job, "--vary", figure->name, figure->type, values, &texts)) {
-        if (values && strstr(values, "..+")) rulec_hint(job, "for a range round today's value, write it as `+-2`");
+    if (!values || !check_signs(job, figure, values, today) ||
+        !rulec_list_values(job, "--vary", figure->name, figure->type, values, &texts))
         return false;
-    }
     Map listed = {0};
     for (int i = 0; i < texts.count; i++)
         if (!add_level(tuner, figure, texts.items[i], &listed)) return false;

@@ -1,8 +1,6 @@
 /* trials.c: works out cases at settings, through the service, on all threads. */
 #include "compiler/tune/tuner.h"
 
-#include <string.h>
-
 /* Work, in about nanoseconds. */
 enum { REQUEST_WORK = 40000, TRIAL_WORK = 100, REFUSAL_WORK = 2000000000 };
 
@@ -27,6 +25,9 @@ rulec_request request_for(const Tuner *tuner, rulec_job *job, const Case *about,
     request.mean = true;
     request.threads = 1;
     request.progress = goes_on;
+    if (tuner->sharers > 1)
+        request.memory_limit =
+            (request.memory_limit ? request.memory_limit : UINT64_C(2) << 30) / (uint64_t)tuner->sharers;
     rulec_words given = tuner->question.assignments;
     bool *is_replaced = arena_array(&job->arena, (size_t)given.count + 1, sizeof *is_replaced);
     for (int i = 0; is_replaced && i < tuner->figure_count; i++) {
@@ -74,7 +75,7 @@ static void read_case(Worker *worker, rulec_job *job, void *user) {
         double miss = reading->aims ? miss_of(tuner, reading->value) : 0;
         reading->squares = miss * miss;
     }
-    trial->work = worker->work;
+    trial->work = worker->work + 1; /* Never 0, which marks a trial that has not been run. */
     if (!job->failed) return;
     reading->status = job->fault.status;
     reading->why = map_get(&worker->reasons, job->fault.message);
@@ -90,14 +91,23 @@ static bool run_trial(void *user, size_t item, int32_t place) {
     bool has_memory = goes_on(0) && with_trial(&tuner->workers[place], &tuner->cases.items[trial->place], trial->levels,
                                                read_case, trial);
     serving = NULL;
-    return has_memory && !tuner->is_stopped;
+    return has_memory && !tuner->is_stopped && trial->reading->status != RULEC_NO_MEMORY;
+}
+
+bool blame_case(Tuner *tuner, int place, const Reading *reading) {
+    const Case *about = &tuner->cases.items[place];
+    rulec_fail(tuner->job, "%s", reading->why);
+    if (reading->status == RULEC_NO_MEMORY && !tuner->question.trials)
+        rulec_hint(tuner->job, "to simulate, add `-n 10000`");
+    if (about->kind == CASE_ROW) return rulec_locate_failure(tuner->job, "the row `%s` is not allowed", about->name);
+    return about->kind == CASE_SWEPT && *about->name && rulec_locate_failure(tuner->job, "with %s", about->name);
 }
 
 static void note_failure(Tuner *tuner, const Trial *trial) {
     Buffer text = {.arena = tuner->arena};
     for (int i = 0; i < tuner->figure_count; i++) {
         const Figure *figure = &tuner->figures[i];
-        if (trial->levels[i] != figure->today)
+        if (trial->levels[i] != figure->today || !figure->is_given)
             buffer_printf(&text, "%s%s=%s", text.length ? ", " : "with ", figure->name,
                           figure->levels.items[trial->levels[i]].text);
     }
@@ -108,9 +118,17 @@ bool measure_trials(void *user, Trial *trials, int count, double done) {
     Tuner *tuner = user;
     tuner->trials = trials;
     tuner->done = done;
-    int threads = count < tuner->worker_count ? count : tuner->worker_count;
-    if (threads > 1) tuner->system->parallel(threads, (size_t)count, run_trial, tuner);
-    for (int i = 0; threads <= 1 && i < count && run_trial(tuner, (size_t)i, 0); i++) continue;
+    tuner->sharers = count < tuner->worker_count ? count : tuner->worker_count;
+    if (tuner->sharers > 1) tuner->system->parallel(tuner->sharers, (size_t)count, run_trial, tuner);
+    /* Threads share the memory limit, so a case that was too large among them is tried again alone. */
+    tuner->sharers = 1;
+    for (int i = 0; i < count && !tuner->is_stopped; i++) {
+        const Reading *reading = trials[i].reading;
+        if ((trials[i].work && reading->status != RULEC_NO_MEMORY) || run_trial(tuner, (size_t)i, 0)) continue;
+        if (tuner->workers->heap.ran_out) break;
+        if (reading->status == RULEC_NO_MEMORY && !tuner->has_read_today)
+            return blame_case(tuner, trials[i].place, reading);
+    }
     for (int i = 0; i < tuner->worker_count; i++)
         if (tuner->workers[i].heap.ran_out) return rulec_fail_for_memory(tuner->job);
     if (tuner->is_stopped) return false;

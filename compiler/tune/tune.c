@@ -2,7 +2,6 @@
 #include "compiler/tune/tuner.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { CHECK_WORK_A_BYTE = 50 };
 
@@ -21,15 +20,10 @@ static void start_search(Tuner *tuner) {
 static bool stopped_too_soon(Tuner *tuner) { return rulec_fail(tuner->job, "stopped before any setting was tried"); }
 
 /* Fails the job with the first case that has no answer at a setting, if there is one. */
-static bool check_answered(Tuner *tuner, const int *levels, rulec_status only) {
+static bool check_answered(Tuner *tuner, const int *levels) {
     for (int place = 0; place < tuner->cases.count; place++) {
         const Reading *reading = search_reading(tuner->search, place, levels);
-        if (reading->status == RULEC_OK || (only != RULEC_OK && reading->status != only)) continue;
-        const Case *about = &tuner->cases.items[place];
-        rulec_fail(tuner->job, "%s", reading->why);
-        if (reading->status == RULEC_NO_MEMORY) rulec_hint(tuner->job, "to simulate instead, add `-n 10000`");
-        if (about->kind == CASE_ROW) rulec_locate_failure(tuner->job, "the row `%s` is not allowed", about->name);
-        return about->kind == CASE_SWEPT && *about->name && rulec_locate_failure(tuner->job, "with %s", about->name);
+        if (reading->status != RULEC_OK) return blame_case(tuner, place, reading);
     }
     return true;
 }
@@ -75,7 +69,7 @@ static bool find_best(Tuner *tuner) {
     Tuning *tuning = tuner->tuning;
     Found found = search_run(tuner->search);
     if (tuner->job->failed || !found.levels) return stopped_too_soon(tuner);
-    if (!check_answered(tuner, found.levels, RULEC_OK))
+    if (!check_answered(tuner, found.levels))
         return rulec_locate_failure(tuner->job, "no setting was found in which every case has an answer");
     tuning->levels = found.levels;
     tuning->is_proved = found.is_proved && !tuner->question.trials;
@@ -102,11 +96,12 @@ static void run(Tuner *tuner) {
 
     start_search(tuner);
     if (search_read(tuner->search, tuner->today)) leave_out_refused(tuner);
-    if (!search_read(tuner->search, tuner->today)) {
+    tuner->has_read_today = search_read(tuner->search, tuner->today);
+    if (!tuner->has_read_today) {
         stopped_too_soon(tuner);
     } else if (has_name && !tuner->request->aim) {
-        if (check_answered(tuner, tuner->today, RULEC_OK)) rank_steps(tuner);
-    } else if (check_answered(tuner, tuner->today, RULEC_NO_MEMORY)) {
+        if (check_answered(tuner, tuner->today)) rank_steps(tuner);
+    } else {
         find_best(tuner);
     }
     tuning->is_stopped = tuner->is_stopped;

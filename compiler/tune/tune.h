@@ -49,7 +49,8 @@ typedef struct {
     const char *path;  /* As `--set` or an argument takes it, spelt in one way. */
     const char *owner; /* The constant, or the roster's type. */
     int row;
-    const char *part; /* The path within the row or constant, or "". */
+    const char *part;  /* The path within the row or constant, or "". */
+    bool has_odd_name; /* `--set` could not tell where the name of its row ends. */
     const Type *type;
 
     VECTOR(Level) levels; /* Those that may be chosen; and then today's, if it is not among them. */

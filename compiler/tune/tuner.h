@@ -80,7 +80,9 @@ typedef struct Tuner {
     Worker *workers;
     int worker_count;
     Trial *trials; /* Those in hand. */
+    int sharers;   /* The threads that are at work on them. */
     double done;
+    bool has_read_today;
     uint64_t check_work; /* What it takes to check the rules. */
     _Atomic bool is_stopped;
 } Tuner;
@@ -158,6 +160,8 @@ bool with_trial(Worker *worker, const Case *about, const int *levels, TrialWork 
 rulec_request request_for(const Tuner *tuner, rulec_job *job, const Case *about, const int *levels);
 /* Sets the value and reach of a reading to those of the mean that the service gives. */
 bool ask_for_mean(Worker *worker, rulec_job *job, const rulec_request *request, Reading *reading);
+/* Fails the job with why a case has no answer. */
+bool blame_case(Tuner *tuner, int place, const Reading *reading);
 /* The `measure` of the tuner's Problem. */
 bool measure_trials(void *tuner, Trial *trials, int count, double done);
 
