@@ -9,12 +9,6 @@
 
 enum { RECALL_WORK = 10000 };
 
-/* A mean that has been worked out. */
-typedef struct {
-    double value, reach;
-    uint64_t work;
-} Known;
-
 typedef struct {
     Tester tester; /* First, so that its callbacks can find the rest. */
     Worker *worker;
@@ -74,11 +68,12 @@ static const char *circumstances_of(rulec_job *job, const IrFunction *function, 
     return buffer_text(&text);
 }
 
-static const Known *work_out(Run *run, const IrFunction *function, const void *frame) {
+static const KnownMean *work_out(Run *run, const IrFunction *function, const void *frame) {
     Worker *worker = run->worker;
     rulec_job *job = run->job;
     const char *arguments = arguments_of(job, function, frame), *key = key_of(run, function, frame, arguments);
-    Known *known = map_get(&worker->means, key);
+    KnownMean *known = map_get(&worker->tuner->means, key);
+    if (!known) known = map_get(&worker->means, key);
     if (known || job->failed) return known;
     rulec_request request = request_for(worker->tuner, job, &(Case){CASE_EXAMPLE, .name = ""}, worker->levels);
     request.name = function->name;
@@ -86,22 +81,36 @@ static const Known *work_out(Run *run, const IrFunction *function, const void *f
     Reading reading;
     uint64_t before = worker->work;
     if (!ask_for_mean(worker, job, &request, &reading)) return NULL;
-    known = arena_copy(&worker->arena, &(Known){reading.value, reading.reach, worker->work - before}, sizeof *known);
+    known = NEW(&worker->arena, KnownMean);
+    *known = (KnownMean){arena_printf(&worker->arena, "%s", key), reading.value, reading.reach, worker->work - before};
+    PUSH(&worker->arena, worker->unshared, known);
     worker->work = before;
     map_put(&worker->arena, &worker->means, key, known);
     return known;
 }
 
+/* Which thread meets a mean first is chance, so its work is counted here, once. */
+uint64_t share_means(Tuner *tuner) {
+    uint64_t work = 0;
+    for (Worker *worker = tuner->workers; worker < tuner->workers + tuner->worker_count; worker++) {
+        FOR_EACH(known, worker->unshared) {
+            if (!map_get(&tuner->means, (*known)->key)) work += (*known)->work;
+            map_put(tuner->arena, &tuner->means, (*known)->key, *known);
+        }
+        worker->unshared.count = 0;
+    }
+    return work;
+}
+
 static rulec_status measure(Tester *tester, const IrFunction *function, const void *frame, mpq_t mean,
                             rulec_fault *fault) {
     Run *run = (Run *)tester;
-    const Known *known = work_out(run, function, frame);
+    const KnownMean *known = work_out(run, function, frame);
     if (!known) {
         *fault = run->job->fault;
         return fault->status;
     }
-    /* Which thread first met a measure is chance. So each meeting counts for a fixed share of its work. */
-    run->worker->work += RECALL_WORK + known->work / (uint64_t)run->worker->tuner->figure_count;
+    run->worker->work += RECALL_WORK;
     run->reading->reach = fmax(run->reading->reach, known->reach);
     if (run->standing) run->circumstances = circumstances_of(run->job, function, frame);
     run->is_chance = function->result == &type_bool;

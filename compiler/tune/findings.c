@@ -120,13 +120,6 @@ void find_pulls(Tuner *tuner, const Standing *here) {
 
 /* ---- Steps ---- */
 
-static bool reads(Ints scope, int figure) {
-    FOR_EACH(dial, scope) {
-        if (*dial == figure) return true;
-    }
-    return false;
-}
-
 static size_t first_level(const Tuner *tuner, const Case *about) {
     return tuner->plan.sweep_count ? (size_t)about->place / tuner->plan.sweeps->stride : 0;
 }
@@ -138,7 +131,7 @@ static const bool *own_cases(const Tuner *tuner, int figure) {
     bool *is_own = NEW_ARRAY(tuner->arena, bool, tuner->cases.count), has_any = false;
     const Case *cases = tuner->cases.items;
     for (int i = 0; i < tuner->cases.count; i++) {
-        is_own[i] = cases[i].kind == CASE_SWEPT && reads(tuner->scopes.items[i], figure);
+        is_own[i] = cases[i].kind == CASE_SWEPT && scope_has(tuner->scopes.items[i], figure);
         if (cases[i].kind == CASE_SWEPT && !is_own[i]) is_foreign[first_level(tuner, &cases[i])] = true;
     }
     for (int i = 0; i < tuner->cases.count; i++) has_any |= is_own[i] && !is_foreign[first_level(tuner, &cases[i])];

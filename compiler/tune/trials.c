@@ -132,6 +132,7 @@ bool measure_trials(void *user, Trial *trials, int count, double done) {
     for (int i = 0; i < tuner->worker_count; i++)
         if (tuner->workers[i].heap.ran_out) return rulec_fail_for_memory(tuner->job);
     if (tuner->is_stopped) return false;
+    trials->work += share_means(tuner);
     for (const Trial *trial = trials; trial < trials + count && !tuner->tuning->ruled_out; trial++)
         if (trial->reading->status != RULEC_OK) note_failure(tuner, trial);
     return true;

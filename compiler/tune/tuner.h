@@ -36,6 +36,13 @@ typedef struct {
 
 enum { MOST_VERSIONS = 16 };
 
+/* A mean that an example has asked for. */
+typedef struct {
+    const char *key;
+    double value, reach;
+    uint64_t work;
+} KnownMean;
+
 /* What belongs to one thread. */
 typedef struct Worker {
     struct Tuner *tuner;
@@ -51,8 +58,9 @@ typedef struct Worker {
     const int *levels;
     uint64_t work;
 
-    Map means;   /* Those that examples have asked for. */
-    Map reasons; /* For failure, each kept once. */
+    Map means;                    /* Those that it has worked out, by their keys. */
+    VECTOR(KnownMean *) unshared; /* Those of them that the tuner has not yet taken. */
+    Map reasons;                  /* For failure, each kept once. */
 } Worker;
 
 typedef struct Tuner {
@@ -83,6 +91,7 @@ typedef struct Tuner {
     int sharers;   /* The threads that are at work on them. */
     double done;
     bool has_read_today;
+    Map means;           /* Those of all workers, which read this during a batch. */
     uint64_t check_work; /* What it takes to check the rules. */
     _Atomic bool is_stopped;
 } Tuner;
@@ -170,6 +179,9 @@ bool measure_trials(void *tuner, Trial *trials, int count, double done);
 /* Runs an example in the worker's version, adding its aims to the reading and to any standing, which is the tuner's
  * own. Says whether its other `expect`s hold. */
 bool read_example(Worker *worker, rulec_job *job, int place, Reading *reading, Standing *standing);
+
+/* Between batches, lets all workers see the means that each has worked out. Gives the work of those that are new. */
+uint64_t share_means(Tuner *tuner);
 
 /* ---- findings.c ---- */
 

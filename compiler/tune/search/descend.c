@@ -97,9 +97,11 @@ int search_neighbour(Search *search, const int *levels, int dial, int direction)
     int found = -1;
     bool is_going = point_read(search, &here);
     for (int offset = 1; is_going && found < 0; offset = next_offset(offset)) {
-        int level = there.levels[dial] = levels[dial] + direction * offset;
-        is_going = level >= 0 && level < search->dials[dial].count && point_read(search, &there);
-        if (is_going && cost_compare(here.cost, there.cost) != 0) found = level;
+        int level = levels[dial] + direction * offset;
+        if (level < 0 || level >= search->dials[dial].count) break;
+        there.levels[dial] = stand_in_for(search, dial, level);
+        is_going = point_read(search, &there);
+        if (is_going && cost_compare(here.cost, there.cost) != 0) found = there.levels[dial];
     }
     arena_free(&arena);
     return found;

@@ -53,14 +53,13 @@ static int count_choices(const Search *search) {
     return count;
 }
 
-bool proof_is_in_reach(const Search *search) {
-    enum { PRUNING = 50 }; /* A proof may read as little as this share of the tables. */
+bool proof_is_in_reach(const Search *search, double share) {
     if ((double)count_choices(search) * search->dial_count * KEPT_BRANCHES > MOST_CHOICES) return false;
     /* Where every aim is met, only nearer settings are left to try. */
     if (cost_compare(search->best.cost, (Cost){0, 0}) == 0) return true;
     double readings = 0;
     FOR_EACH(term, search->terms) readings += term->size * term->cases.count;
-    return readings / PRUNING * (double)search->spent <= (double)search->readings * (double)search->limit;
+    return readings * share * (double)search->spent <= (double)search->readings * (double)search->limit;
 }
 
 /* ---- The order of the dials ---- */
@@ -82,9 +81,8 @@ static int *order_dials(Proof *proof) {
         proof->depths[depth] = (Depth){.dial = next, .first = proof->choice_count, .is_absorbed = true};
         proof->choice_count += search->dials[next].count;
         FOR_EACH(term, search->terms) {
-            bool has_it = false;
-            FOR_EACH(dial, term->scope) has_it |= *dial == next;
-            FOR_EACH(dial, term->scope) links[*dial] += has_it;
+            if (!scope_has(term->scope, next)) continue;
+            FOR_EACH(dial, term->scope) links[*dial]++;
         }
     }
     proof->depths[count].first = proof->choice_count;

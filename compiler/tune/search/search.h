@@ -3,6 +3,7 @@
  * It knows nothing of rules. Each case is read at great cost, and depends on only some dials: its scope. So this is a
  * weighted constraint problem whose tables are filled in on demand, and the search is made to fill in little of them:
  *   terms.c    remembers each reading by the levels of its scope, and asks for new ones in batches
+ *   plateaus.c guesses which levels are alike
  *   descend.c  improves one setting, and gives up on a move as soon as part of the sum rules it out
  *   explore.c  descends from other starts
  *   prove.c    branch and bound, which leaves no setting untried that could be better
@@ -15,6 +16,13 @@
 #include "toolkit/support/map.h"
 
 typedef VECTOR(int) Ints;
+
+static inline bool scope_has(Ints scope, int dial) {
+    FOR_EACH(each, scope) {
+        if (*each == dial) return true;
+    }
+    return false;
+}
 
 /* A setting is an array with a level for each dial. */
 typedef struct {
@@ -46,7 +54,7 @@ typedef struct {
     int dial_count;
     const Ints *scopes; /* For each case, its dials, ascending. */
     int case_count;
-    uint64_t budget; /* Of work. The first descent ends, whatever it takes. */
+    uint64_t budget; /* Of work. The first descent and the last one end, whatever they take. */
     /* Fills in the trials, or gives false to stop the search. `done` is the share of the budget that is spent. */
     bool (*measure)(void *user, Trial *trials, int count, double done);
     void *user;

@@ -149,7 +149,10 @@ const Reading *search_reading(Search *search, int place, const int *levels) {
 
 Point point_at(const Search *search, Arena *arena, const int *levels) {
     Point point = {.levels = arena_copy(arena, levels, (size_t)search->dial_count * sizeof *levels)};
-    for (int i = 0; i < search->dial_count; i++) point.distance += search->dials[i].distances[levels[i]];
+    for (int i = 0; i < search->dial_count; i++) {
+        point.levels[i] = stand_in_for(search, i, levels[i]);
+        point.distance += search->dials[i].distances[point.levels[i]];
+    }
     return point;
 }
 

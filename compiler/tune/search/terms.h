@@ -31,7 +31,9 @@ struct Search {
     uint64_t readings;
     bool is_stopped;
     bool has_unknowns; /* Some case was too large to work out, so nothing can be proved. */
-    Point best;        /* With no levels, until a setting has been read. */
+    int *
+        *stand_ins; /* For each level of a dial, the one of its plateau that is nearest to today's. Each may be NULL. */
+    Point best;     /* With no levels, until a setting has been read. */
 };
 
 /* ---- terms.c ---- */
@@ -50,13 +52,22 @@ bool search_flush(Search *search);
 
 static inline bool search_is_over(const Search *search) { return search->is_stopped || search->spent >= search->limit; }
 
-/* A copy of a setting, with its distance and as yet no cost. */
+static inline int stand_in_for(const Search *search, int dial, int level) {
+    return search->stand_ins && search->stand_ins[dial] ? search->stand_ins[dial][level] : level;
+}
+
+/* A copy of a setting, with any stand-ins for its levels. It has its distance and as yet no cost. */
 Point point_at(const Search *search, Arena *arena, const int *levels);
 /* Sets its cost. False if the search is stopped. */
 bool point_read(Search *search, Point *point);
 bool point_is_better(const Search *search, const Point *point, const Point *than);
 /* Moves `point` to `offered`, if that is better. */
 bool point_improve(const Search *search, Point *point, const Point *offered);
+
+/* ---- plateaus.c ---- */
+
+/* Sets the stand-ins, from readings near the best setting. */
+void guess_plateaus(Search *search);
 
 /* ---- descend.c ---- */
 
@@ -74,8 +85,8 @@ void explore_at_random(Search *search, int patience);
 
 /* ---- prove.c ---- */
 
-/* Whether the work that is left might be enough. */
-bool proof_is_in_reach(const Search *search);
+/* Whether the budget would be enough for a proof that read this share of the terms' tables. */
+bool proof_is_in_reach(const Search *search, double share);
 /* True if it ran to the end, so that the best setting is the best of all. */
 bool prove(Search *search);
 
