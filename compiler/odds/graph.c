@@ -28,6 +28,8 @@ static const char *op_name(Op op) {
     case OP_OR: return "or";
     case OP_XOR: return "xor";
     case OP_SELECT: return "select";
+    case OP_PICK: return "pick";
+    case OP_PUT: return "put";
     case OP_QUOTIENT: return "quotient";
     case OP_MOD: return "mod";
     case OP_BIT: return "bit";

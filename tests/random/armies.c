@@ -4,6 +4,10 @@
  * too much for granted. */
 #include "tests/random/maker.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
 /* `@` and `&` are the two armies, either way round. `n` is from 0 to 5, and each may add to `total`. */
 // clang-format off
 static const char *const deeds[] = {
@@ -54,6 +58,26 @@ static const char *const deeds[] = {
 };
 // clang-format on
 
+/* Brute force cannot follow so many dice. For it, each is worked out from `luck`, which is rolled once. */
+static const char *with_few_dice(Maker *maker, const char *rules) {
+    if (maker->style != STYLE_COUNTABLE) return rules;
+    Buffer text = {.arena = maker->arena};
+    for (const char *at = rules; *at; at++) {
+        bool is_die = *at == 'd' && at > rules && strchr(" (", at[-1]) && (isdigit(at[1]) || at[1] == '(');
+        if (!is_die) {
+            buffer_printf(&text, "%c", *at);
+        } else if (at[1] == '(') {
+            buffer_printf(&text, "fated(luck + total + %d, ", BETWEEN(0, 99));
+            at++;
+        } else {
+            char *end;
+            buffer_printf(&text, "fated(luck + total + %d, %ld)", BETWEEN(0, 99), strtol(at + 1, &end, 10));
+            at = end - 1;
+        }
+    }
+    return buffer_text(&text);
+}
+
 static const char *deed(Maker *maker) {
     const char *const armies[] = {"ours", "theirs"};
     int side = BETWEEN(0, 1);
@@ -63,23 +87,31 @@ static const char *deed(Maker *maker) {
     return buffer_text(&text);
 }
 
+static const char *battle(Maker *maker) {
+    Buffer text = {.arena = maker->arena};
+    buffer_printf(&text,
+                  "  var total = 0\n"
+                  "  let luck = %s\n"
+                  "  for k in 1..n + 2 { total += k; ours = take(ours + [Trooper(d8, d4 - 1)], 9) }\n"
+                  "  for k in 1..4 { total += k; theirs = take(theirs + [Trooper(d8, %s)], 9) }\n"
+                  "  for turn in 1..%s {\n",
+                  maker->style == STYLE_COUNTABLE ? "1d40" : "0", PERCENT(50) ? "d2" : "3 - k mod 3",
+                  PERCENT(50) ? "3 + n" : PERCENT(50) ? "d4" : "2");
+    for (int count = BETWEEN(1, 4); count > 0; count--) buffer_printf(&text, "    if turn > 0 { %s }\n", deed(maker));
+    buffer_add(&text, "  }\n  return total + d6\n");
+    return with_few_dice(maker, buffer_text(&text));
+}
+
 void declare_armies(Maker *maker) {
     const char *army = PERCENT(75) ? "list(Trooper, 9)" : "list(Trooper)";
     buffer_printf(&maker->text,
                   "track Manpower 0..9\n"
                   "record Trooper { men: Manpower; cost: 0..3; spare: int = 0; more: number = 0 }\n"
-                  "formula fit_to_fight(army: %s) = [t for t in army where t.men > 0]\n",
+                  "formula fit_to_fight(army: %s) = [t for t in army where t.men > 0]\n"
+                  "formula fated(luck: int, sides: int) = (luck mod 101) * (luck mod 103) mod 107 mod sides + 1\n",
                   army);
-    for (int battle = 1; battle <= 3; battle++) {
-        buffer_printf(&maker->text,
-                      "resolver whole_battle_%d(var ours: %s, var theirs: %s, n: 0..5) -> int {\n"
-                      "  ours = take(ours + [Trooper(d8, d4 - 1) for k in 1..n + 2], 9)\n"
-                      "  theirs = take(theirs + [Trooper(d8, d2) for k in 1..4], 9)\n"
-                      "  var total = 0\n"
-                      "  for turn in 1..%s {\n",
-                      battle, army, army, PERCENT(50) ? "3 + n" : "2");
-        for (int count = BETWEEN(1, 4); count > 0; count--)
-            buffer_printf(&maker->text, "    if turn > 0 { %s }\n", deed(maker));
-        buffer_add(&maker->text, "  }\n  return total + d6\n}\n");
+    for (int count = 1; count <= 3; count++) {
+        buffer_printf(&maker->text, "resolver whole_battle_%d(var ours: %s, var theirs: %s, n: 0..5) -> int {\n%s}\n",
+                      count, army, army, battle(maker));
     }
 }

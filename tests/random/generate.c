@@ -178,7 +178,7 @@ Files generate(Arena *arena, uint64_t seed, Style style) {
     for (int count = BETWEEN(3, 6); count > 0; count--) ANY_OF(declarers)(maker);
     declare_resolver(maker);
     if (style == STYLE_COUNTABLE) declare_loop(maker);
-    if (style != STYLE_COUNTABLE && PERCENT(25)) declare_armies(maker);
+    if (PERCENT(25)) declare_armies(maker);
 
     buffer_printf(&maker->text, "\n%s", buffer_text(&maker->helpers));
     add_file(maker, RULE_FILE, &maker->text);

@@ -19,6 +19,7 @@ static const char usage[] =
     "  --cc COMMAND   hold the C that this compiles against the evaluator; any warning is a fault\n"
     "  --confirm CC   count a fault only if it shows with this compiler too\n"
     "  --odds         hold the solver against brute force\n"
+    "  --lanes        hold trials in lanes against trials in the evaluator\n"
     "  --mutate       change a part of each file at random; then it may be refused, but nothing may crash\n"
     "  --reduce       cut each faulty file down to a small case\n"
     "  --thorough     fail unless the files reached each kind of fault, or each of the solver's shortcuts\n"
@@ -37,7 +38,7 @@ static bool read_options(int argc, char **argv, Options *options) {
         {"cc", required_argument, NULL, 'c'},   {"odds", no_argument, NULL, 'o'},
         {"reduce", no_argument, NULL, 'r'},     {"thorough", no_argument, NULL, 't'},
         {"write", no_argument, NULL, 'w'},      {"confirm", required_argument, NULL, 'C'},
-        {"mutate", no_argument, NULL, 'm'},     {0},
+        {"mutate", no_argument, NULL, 'm'},     {"lanes", no_argument, NULL, 'l'}, {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {
@@ -46,6 +47,7 @@ static bool read_options(int argc, char **argv, Options *options) {
         case 'c': options->charge.compiler = optarg; break;
         case 'C': options->second_compiler = optarg; break;
         case 'o': options->charge.solves = true; break;
+        case 'l': options->charge.plays_in_lanes = true; break;
         case 'm': options->charge.is_mutant = true; break;
         case 'r': options->reduces = true; break;
         case 't': options->thorough = true; break;
@@ -140,6 +142,10 @@ int main(int argc, char **argv) {
     if (tally->refusals > 0) printf("mutants: %" PRIu64 " refused\n", tally->refusals);
     if (options.charge.compiler) reached &= report_calls(tally);
     if (options.charge.solves) reached &= report_odds(tally);
+    if (options.charge.solves || options.charge.plays_in_lanes) {
+        printf("lanes: %" PRIu64 " questions played, and %" PRIu64 " declined\n", tally->in_lanes, tally->not_in_lanes);
+        reached &= tally->in_lanes > tally->not_in_lanes;
+    }
     if (options.thorough && !reached) printf("a count above is 0, so the files are too tame\n");
     printf("%" PRIu64 " passed, %" PRIu64 " failed\n", options.count - failed, failed);
     return failed > 0 || (options.thorough && !reached);

@@ -12,17 +12,15 @@ static const void *row_of(const rulec_distribution *distribution, size_t index) 
     return rulec_at(distribution->rows, index * distribution->row->size);
 }
 
-/* By Bernstein's inequality, a right count is further out than this less than once in 10^12. */
-static bool is_plausible(uint64_t count, double probability, double trials) {
+bool is_plausible(uint64_t count, double probability, double trials) {
     double mean = probability * trials;
     return fabs((double)count - mean) <= 19 + 7.6 * sqrt(fmax(mean * (1 - probability), 0));
 }
 
-static void check_counts(const Trial *trial, const rulec_study *study, const rulec_tally *tally,
-                         const rulec_distribution *odds) {
+void check_counts(const Trial *trial, const rulec_study *study, const rulec_tally *tally,
+                  const rulec_distribution *odds, const char *way) {
     const rulec_distribution *seen = &tally->outcomes;
-    const char *call = show_call(trial, study->question.entry, study->question.frame),
-               *way = study->plain ? " --plain" : "";
+    const char *call = show_call(trial, study->question.entry, study->question.frame);
     size_t next = 0;
     for (size_t i = 0; i < odds->count; i++) {
         bool was_seen = next < seen->count && rulec_equal(odds->row, row_of(odds, i), row_of(seen, next));
@@ -47,7 +45,7 @@ void compare_with_simulator(const Trial *trial, const rulec_odds_program *progra
             convict(trial, "a simulation faults where the odds do not\n%s\n%s\n",
                     show_call(trial, question->entry, question->frame), show_fault(trial, &fault));
         }
-        check_counts(trial, &study, &tally, odds);
+        check_counts(trial, &study, &tally, odds, plain ? " --plain" : "");
         rulec_distribution_free(&tally.outcomes);
     }
 }

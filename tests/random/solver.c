@@ -129,6 +129,7 @@ static void ask(const Inquiry *inquiry) {
     if (census->endless) wrong(inquiry, "the solver missed an endless loop", "");
     check_distribution(inquiry, &odds);
     if (!inquiry->exact && !inquiry->is_loop) compare_with_simulator(trial, tables, &inquiry->question, &odds);
+    if (!inquiry->exact) compare_lanes_with_odds(trial, tables, &inquiry->question, &odds);
     rulec_distribution_free(&odds);
     trial->charge.tally->questions++;
     for (int i = 0; i < RULEC_SHORTCUT_COUNT; i++) trial->charge.tally->shortcuts[i] += counts[i] > 0;

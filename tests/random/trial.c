@@ -78,6 +78,7 @@ static int hold_trial(void *argument) {
     compare_twins(trial);
     if (trial->charge.compiler) compare_with_c(trial);
     if (trial->charge.solves) compare_with_solver(trial);
+    if (trial->charge.plays_in_lanes) compare_lanes_with_evaluator(trial);
     return 0;
 }
 

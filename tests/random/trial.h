@@ -14,13 +14,14 @@ typedef struct {
     uint64_t calls[STATUS_COUNT]; /* By how they ended. */
     uint64_t twins, refusals, unconfirmed;
     uint64_t questions, faulty_questions, chains, paths;
+    uint64_t in_lanes, not_in_lanes;
     uint64_t shortcuts[RULEC_SHORTCUT_COUNT];
 } Tally;
 
 typedef struct {
     const char *folder;   /* Holds RULE_FILE. */
     const char *compiler; /* A shell command for C, with its flags; or NULL. */
-    bool solves;
+    bool solves, plays_in_lanes;
     bool is_mutant; /* So it may be refused, and its twins may differ. */
     int seconds;    /* Of processor time, past which the trial has hung. The C compiler's are not counted. */
     Tally *tally;
@@ -48,6 +49,7 @@ void write_text(Arena *arena, const char *folder, const char *name, const char *
 void compare_with_c(const Trial *trial);
 void compare_twins(const Trial *trial);
 void compare_with_solver(const Trial *trial);
+void compare_lanes_with_evaluator(const Trial *trial);
 
 /* Cuts the rule file down for as long as the first line of `finding` stays the same, and gives the last report. */
 const char *reduce(Arena *arena, Charge charge, const char *finding);

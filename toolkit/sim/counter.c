@@ -150,10 +150,17 @@ bool counter_add_scalar(Counter *counter, int64_t value, uint64_t times) {
     return count_draft(counter, length, times);
 }
 
-bool counter_add(Counter *counter, const void *frame) {
+bool counter_add_words(Counter *counter, const int32_t *words, int32_t count) {
+    size_t length = 0, size = (size_t)count * sizeof *words;
+    if (!extend(counter, &length, words_for(size))) return false;
+    for (int32_t i = 0; i < count; i++) memcpy(draft_at(counter, (size_t)i * sizeof *words), words + i, sizeof *words);
+    return count_draft(counter, length, 1);
+}
+
+bool counter_add(Counter *counter, const void *frame, uint64_t times) {
     const rulec_field *parts = counter->parts;
     if (counter->row->count == 1 && rulec_is_scalar(parts->type))
-        return counter_add_scalar(counter, rulec_load(parts->type, (const char *)frame + parts->offset), 1);
+        return counter_add_scalar(counter, rulec_load(parts->type, (const char *)frame + parts->offset), times);
     size_t length = 0;
     if (!extend(counter, &length, words_for(counter->row->size))) return false;
     for (int32_t i = 0; i < counter->row->count; i++) {
@@ -161,7 +168,7 @@ bool counter_add(Counter *counter, const void *frame) {
                      counter->row->fields[i].offset))
             return false;
     }
-    return count_draft(counter, length, 1);
+    return count_draft(counter, length, times);
 }
 
 bool counter_merge(Counter *counter, const Counter *other) {

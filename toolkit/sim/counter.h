@@ -26,7 +26,9 @@ typedef struct {
 } Counter;
 
 /* Each of these gives false when memory runs out. */
-bool counter_add(Counter *counter, const void *frame);
+bool counter_add(Counter *counter, const void *frame, uint64_t times);
+/* For a counter with no parts, whose outcomes are bare words. It cannot be finished. */
+bool counter_add_words(Counter *counter, const int32_t *words, int32_t count);
 /* For a counter whose one part is a bool, enum or int. */
 bool counter_add_scalar(Counter *counter, int64_t value, uint64_t times);
 bool counter_merge(Counter *counter, const Counter *other);

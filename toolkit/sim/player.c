@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { SMALL_OUTCOMES = 256 };
-enum { FIRST_SCRATCH = 1 << 20, MOST_SCRATCH = 1 << 30, SCRATCH_GROWTH = 32, PILOT_TRIALS = 16, PILOT_DICE = 1 << 16 };
+enum { FIRST_SCRATCH = 1 << 20, MOST_SCRATCH = 1 << 30, SCRATCH_GROWTH = 32, PILOT_TRIALS = 16, PILOT_WORK = 1 << 15 };
 
 static bool take_scratch(rulec_context *context, size_t size) {
     free(context->scratch);
@@ -56,7 +56,7 @@ static inline rulec_generator dice_of_trial(uint64_t stream, uint64_t trial) {
 }
 
 /* A lone outcome that is a small whole number is counted in `small`, and any other by the counter. */
-static bool play_all(Player *player, uint64_t stream, uint64_t first, uint64_t end, uint64_t *small) {
+static bool play_each(Player *player, uint64_t stream, uint64_t first, uint64_t end, uint64_t *small) {
     const rulec_field *part = player->counter.parts;
     bool is_scalar = player->counter.row->count == 1 && rulec_is_scalar(part->type);
     rulec_generator next = dice_of_trial(stream, first);
@@ -71,7 +71,7 @@ static bool play_all(Player *player, uint64_t stream, uint64_t first, uint64_t e
         uint64_t value = is_scalar ? (uint64_t)rulec_load(part->type, player->frame + part->offset) : SMALL_OUTCOMES;
         if (value < SMALL_OUTCOMES) {
             small[value]++;
-        } else if (!counter_add(&player->counter, player->frame)) {
+        } else if (!counter_add(&player->counter, player->frame, 1)) {
             player->overflowed = true;
             return false;
         }
@@ -81,7 +81,7 @@ static bool play_all(Player *player, uint64_t stream, uint64_t first, uint64_t e
 
 bool player_play(Player *player, uint64_t stream, uint64_t first, uint64_t end) {
     uint64_t small[SMALL_OUTCOMES] = {0};
-    bool finished = play_all(player, stream, first, end, small);
+    bool finished = play_each(player, stream, first, end, small);
     for (int32_t value = 0; value < SMALL_OUTCOMES && !player->overflowed; value++) {
         if (small[value]) player->overflowed = !counter_add_scalar(&player->counter, value, small[value]);
     }
@@ -97,18 +97,20 @@ static int32_t count_die(rulec_context *context, int32_t sides, bool fudge) {
     return face;
 }
 
-double player_dice(Player *player, uint64_t stream) {
-    uint64_t dice = 0, trials = 0;
+TrialSize player_pilot(Player *player, uint64_t stream) {
+    uint64_t dice = 0, trials = 0, steps = 0;
     player->context.roll = count_die;
     player->context.user = &dice;
     /* A first trial that rolls nothing shows that none will. */
     for (bool goes_on = true; goes_on;) {
         rulec_generator generator = dice_of_trial(stream, trials++);
-        goes_on = play(player, &generator) == RULEC_OK && dice && dice < PILOT_DICE && trials < PILOT_TRIALS;
+        goes_on = play(player, &generator) == RULEC_OK && dice && trials < PILOT_TRIALS;
+        steps += player->context.steps;
+        goes_on = goes_on && dice + steps < PILOT_WORK;
     }
     player->context.roll = NULL;
     player->context.user = NULL;
-    return (double)dice / (double)trials;
+    return (TrialSize){(double)dice / (double)trials, (double)steps / (double)trials};
 }
 
 void player_free(Player *player) {

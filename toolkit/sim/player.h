@@ -16,12 +16,16 @@ typedef struct {
     char apart[64];        /* So that no two players share a line of the cache. */
 } Player;
 
+typedef struct {
+    double dice, steps;
+} TrialSize;
+
 /* False if there is no memory. The player must be freed either way. */
 bool player_start(Player *player, const rulec_study *study, const rulec_type *row, uint64_t memory_limit);
 /* Plays and counts trials `first` up to `end`. False if it must stop. */
 bool player_play(Player *player, uint64_t stream, uint64_t first, uint64_t end);
-/* The dice that a trial rolls, on average over the first few. It is the same for every executor and machine. */
-double player_dice(Player *player, uint64_t stream);
+/* On average over the first few trials. It is the same for every executor and machine. */
+TrialSize player_pilot(Player *player, uint64_t stream);
 void player_free(Player *player);
 
 #endif

@@ -1,9 +1,11 @@
 /* simulate.c: runs a study in the quickest way that keeps its odds.
  *
- * The solver is first given a share of the work that playing every trial would take. If it finishes, each trial is
- * one draw from its answer. If not, the trials are played one by one; other threads have meanwhile begun on that.
- * The share is counted in dice and in the solver's own units, never in time, so the way taken is always the same. */
+ *   drawn    if the solver finishes within a share of the work that the trials would take, each is one draw
+ *   in lanes otherwise, if they can play the rules: hundreds of trials at once
+ *   played   otherwise: one by one, by calling the entry
+ * Work is counted in dice, steps and the solver's own units, never in time, so the way taken is always the same. */
 #include "runtime/fault.h"
+#include "toolkit/sim/lanes/lanes.h"
 #include "toolkit/sim/player.h"
 #include "toolkit/sim/threads.h"
 #include "toolkit/sim/trials.h"
@@ -12,17 +14,25 @@
 #include <string.h>
 
 /* Work is in the solver's units, of about a nanosecond. */
-static const double trial_work = 10, die_work = 4, block_work = 1 << 20;
-static const double solver_share = 0.5, most_solver_work = 2e9, glance_work = 2e8;
+static const double trial_work = 10, die_work = 4, step_work_played = 2, block_work = 1 << 20;
+static const double solver_share = 0.5, long_shot_share = 0.01, most_solver_work = 2e9, glance_work = 1e6;
+static const double least_planned_work = 2e5, most_lanes_to_played = 10;
 static const uint64_t solver_memory = (uint64_t)256 << 20, usual_memory = (uint64_t)2 << 30;
+
+enum { LEAST_PLANNING = 20000000, MOST_PLANNING = 60000000, FEWEST_IN_LANES = 500, FEW_CARRIED = 12 };
+
+/* A trial in lanes that goes wrong has no seed, so one is looked for in so many times as many played trials. */
+enum { SEARCH_SHARE = 100, FIRST_PATIENCE = 100000, PATIENCE_PER_STEP = 4 };
 
 typedef struct {
     const rulec_odds_program *program; /* NULL if the solver is not to be tried. */
-    const rulec_study *study;
+    rulec_study *study;
     Trials trials;
     Player *players;
-    double steps; /* In a trial, with its dice, on average. */
-    uint64_t budget;
+    rulec_hastener *hasten;
+    const rulec_type *row;
+    TrialSize size;
+    uint64_t budget;    /* The solver's. */
     int32_t solver_worker;
     rulec_distribution odds;
     bool solved, stopped;
@@ -89,49 +99,135 @@ static rulec_status gather_players(Simulation *simulation, rulec_tally *tally, r
     return simulation->stopped ? RULEC_STOPPED : RULEC_OK;
 }
 
-/* Sizes the blocks and the solver's budget by a few trials. */
-static void size_work(Simulation *simulation, Player *pilot) {
-    const rulec_study *study = simulation->study;
-    double dice = player_dice(pilot, trials_of(study, 1).stream);
-    simulation->steps = 1 + dice + (double)pilot->context.steps;
-    double work = trial_work + die_work * dice, budget = solver_share * work * (double)study->trials;
-    simulation->budget = (uint64_t)(budget < most_solver_work ? budget : most_solver_work);
+static uint64_t memory_of(const rulec_study *study) {
+    return study->question.memory_limit ? study->question.memory_limit : usual_memory;
+}
+
+/* Of a played trial. */
+static double played_work(const Simulation *simulation) {
+    return trial_work + die_work * simulation->size.dice + step_work_played * simulation->size.steps;
+}
+
+static uint64_t solver_budget(double work) { return (uint64_t)(work < most_solver_work ? work : most_solver_work); }
+
+static rulec_status draw_all(Simulation *simulation, rulec_tally *tally, rulec_fault *fault) {
+    rulec_status status = draw_trials(simulation->study, &simulation->odds, tally);
+    rulec_distribution_free(&simulation->odds);
+    return status == RULEC_NO_MEMORY ? report_overflow(simulation->study, fault) : status;
+}
+
+/* While one thread tries the solver, if there is a program, the others begin on the trials. */
+static rulec_status play_all(Simulation *simulation, rulec_tally *tally, rulec_fault *fault) {
+    rulec_study *study = simulation->study;
     /* Dice say nothing of how long a trial without them takes. */
-    simulation->trials = trials_of(study, dice > 0 ? (uint64_t)(block_work / work) + 1 : 256);
-}
+    simulation->trials = trials_of(study, simulation->size.dice > 0 ? (uint64_t)(block_work / played_work(simulation)) + 1 : 256);
+    double steps = (1 + simulation->size.dice + simulation->size.steps) * (double)(simulation->trials.end - simulation->trials.first);
+    if (simulation->hasten && !simulation->stopped) study->question.entry = simulation->hasten(study->question.user, steps);
 
-/* Gives the solver a short turn before anything is compiled, in case nothing need be. */
-static bool solves_at_a_glance(Simulation *simulation) {
-    uint64_t budget = simulation->budget;
-    if (!simulation->program) return false;
-    if ((double)budget > glance_work) simulation->budget = (uint64_t)glance_work;
-    if (!solve(simulation, 0) && simulation->budget == budget) simulation->program = NULL;
-    simulation->budget = budget;
-    return simulation->solved;
-}
-
-static rulec_status run_trials(Simulation *simulation, const rulec_type *row, rulec_tally *tally, rulec_fault *fault) {
-    const rulec_study *study = simulation->study;
     int32_t threads = simulation->trials.threads, started = 0;
-    uint64_t memory = study->question.memory_limit ? study->question.memory_limit : usual_memory;
     Player *players = simulation->players = calloc((size_t)threads, sizeof *players);
     bool ready = players != NULL;
     while (ready && started < threads)
-        ready = player_start(&players[started++], study, row, memory / (uint64_t)threads);
-    if (ready && !simulation->solved && !simulation->stopped)
+        ready = player_start(&players[started++], study, simulation->row, memory_of(study) / (uint64_t)threads);
+    if (ready && !simulation->stopped)
         rulec_parallel(threads, simulation->trials.block_count + (simulation->program != NULL), do_item, simulation);
 
     rulec_status status;
-    if (ready && (!simulation->solved || simulation->stopped)) {
-        players[0].counter.memory_limit = memory;
-        status = gather_players(simulation, tally, fault);
+    if (simulation->solved && !simulation->stopped) {
+        status = draw_all(simulation, tally, fault);
     } else {
-        status = ready ? draw_trials(study, &simulation->odds, tally) : RULEC_NO_MEMORY;
-        if (status == RULEC_NO_MEMORY) report_overflow(study, fault);
+        if (simulation->solved) rulec_distribution_free(&simulation->odds);
+        if (ready) players[0].counter.memory_limit = memory_of(study);
+        status = ready ? gather_players(simulation, tally, fault) : report_overflow(study, fault);
     }
-    if (simulation->solved) rulec_distribution_free(&simulation->odds);
     for (int32_t i = 0; i < started; i++) player_free(&players[i]);
     free(players);
+    return status;
+}
+
+/* ---- In lanes ---- */
+
+/* Plays trials one by one, for one that faults. Gives RULEC_OK if none does. */
+static rulec_status search_for_fault(const Simulation *simulation, uint64_t trials, rulec_tally *tally, rulec_fault *fault) {
+    rulec_study study = *simulation->study;
+    study.trials = trials * SEARCH_SHARE;
+    study.shard = study.shard_count = study.question.part_count = 0;
+    rulec_field none;
+    rulec_type row = rulec_row_type(NULL, 0, &none);
+    Simulation search = *simulation;
+    search.program = NULL;
+    search.study = &study;
+    search.row = &row;
+    rulec_status status = play_all(&search, tally, fault);
+    if (status == RULEC_OK || status == RULEC_STOPPED) rulec_distribution_free(&tally->outcomes);
+    tally->trials = 0;
+    return status;
+}
+
+static rulec_status report_rare_fault(const LanesRun *run, rulec_fault *fault) {
+    bool ran_long = run->ending == LANES_RAN_LONG;
+    rulec_status status = ran_long ? RULEC_TOO_MANY_STEPS : run->status;
+    rulec_text text = rulec_fault_start(fault, &run->place, status, RULEC_ODD_R);
+    rulec_text_add(&text, ran_long ? "a trial passed the limit of steps" : "a trial faulted here");
+    rulec_text_add(&text, ", but no seed was found that does it again");
+    rulec_text_end(&text);
+    return status;
+}
+
+/* Lanes count no steps. A trial that runs long is first looked for, in case it never ends, and then waited for. */
+static rulec_status play_in_lanes(Simulation *simulation, Lanes *lanes, rulec_tally *tally, rulec_fault *fault) {
+    const rulec_study *study = simulation->study;
+    uint64_t limit = study->step_limit ? study->step_limit : RULEC_STEP_LIMIT;
+    uint64_t last_patience = limit > UINT64_MAX / PATIENCE_PER_STEP ? UINT64_MAX : FIRST_PATIENCE + PATIENCE_PER_STEP * limit;
+    for (LanesRun run = {.patience = FIRST_PATIENCE};; run.patience = last_patience) {
+        Counter counter = {.parts = study->question.parts, .row = simulation->row, .memory_limit = memory_of(study)};
+        lanes_play(lanes, study, &counter, &run);
+        bool is_counted = run.ending <= LANES_STOPPED && counter_finish(&counter, &tally->outcomes, &tally->trials);
+        counter_free(&counter);
+        if (is_counted) return run.ending == LANES_STOPPED ? RULEC_STOPPED : RULEC_OK;
+        if (run.ending <= LANES_LACK_MEMORY) return report_overflow(study, fault);
+        if (run.ending == LANES_RAN_LONG && run.patience == last_patience) return report_rare_fault(&run, fault);
+        rulec_status status = search_for_fault(simulation, run.trials_begun, tally, fault);
+        if (status != RULEC_OK && status != RULEC_STOPPED) return status;
+        if (run.ending == LANES_FAULTED || status == RULEC_STOPPED) return report_rare_fault(&run, fault);
+    }
+}
+
+/* ---- Choosing the way ---- */
+
+/* NULL unless they are worth planning, and not far slower than playing. */
+static Lanes *plan_lanes(const Simulation *simulation) {
+    double work = played_work(simulation) * (double)simulation->study->trials;
+    if (work < least_planned_work || simulation->study->trials < FEWEST_IN_LANES || simulation->stopped) return NULL;
+    int32_t budget = work < LEAST_PLANNING ? LEAST_PLANNING : work < MOST_PLANNING ? (int32_t)work : MOST_PLANNING;
+    Lanes *lanes = lanes_plan(simulation->program, &simulation->study->question, (uint64_t)budget);
+    if (!lanes || lanes_work(lanes) <= most_lanes_to_played * played_work(simulation)) return lanes;
+    lanes_free(lanes);
+    return NULL;
+}
+
+/* Gives the solver another turn, if that would be much longer than its last. */
+static bool solves_within(Simulation *simulation, double work) {
+    if (solver_budget(work) <= 2 * simulation->budget || simulation->stopped) return false;
+    simulation->budget = solver_budget(work);
+    return solve(simulation, 0);
+}
+
+static rulec_status run_trials(Simulation *simulation, rulec_tally *tally, rulec_fault *fault) {
+    if (!simulation->program) return play_all(simulation, tally, fault);
+    double trials = (double)simulation->study->trials, share = solver_share * played_work(simulation) * trials;
+    if (solves_within(simulation, share < glance_work ? share : glance_work)) return draw_all(simulation, tally, fault);
+    Lanes *lanes = plan_lanes(simulation);
+    if (!lanes) {
+        if (solver_budget(share) <= 2 * simulation->budget) simulation->program = NULL;
+        simulation->budget = solver_budget(share);
+        return play_all(simulation, tally, fault);
+    }
+    share = (lanes_carried(lanes) <= FEW_CARRIED ? solver_share : long_shot_share) * lanes_work(lanes) * trials;
+    rulec_status status = solves_within(simulation, share)
+                              ? draw_all(simulation, tally, fault)
+                              : play_in_lanes(simulation, lanes, tally, fault);
+    lanes_free(lanes);
     return status;
 }
 
@@ -148,19 +244,14 @@ rulec_status rulec_simulate_hastened(const rulec_odds_program *program, rulec_st
     if (!fields) return report_overflow(study, fault);
     rulec_type row = rulec_row_type(question->parts, question->part_count, fields);
 
-    Simulation simulation = {.program = study->plain ? NULL : program, .study = study};
+    Simulation simulation = {.program = study->plain ? NULL : program, .study = study, .hasten = hasten, .row = &row};
     Player pilot;
     bool ready = player_start(&pilot, study, &row, 0);
-    if (ready) size_work(&simulation, &pilot);
-    /* The solver trusts its arguments, and knows no limit of steps. */
+    if (ready) simulation.size = player_pilot(&pilot, trials_of(study, 1).stream);
+    /* Neither the solver nor lanes count steps, and a common fault is soonest found by playing. */
     if (pilot.context.fault.status != RULEC_OK) simulation.program = NULL;
     player_free(&pilot);
-    if (ready && hasten && !solves_at_a_glance(&simulation) && !simulation.stopped) {
-        double trials = (double)(simulation.trials.end - simulation.trials.first);
-        study->question.entry = hasten(question->user, simulation.steps * trials);
-    }
-
-    rulec_status status = ready ? run_trials(&simulation, &row, tally, fault) : report_overflow(study, fault);
+    rulec_status status = ready ? run_trials(&simulation, tally, fault) : report_overflow(study, fault);
     free(fields);
     return status;
 }

@@ -46,6 +46,11 @@ static const void *admit_arguments(Solver *solver) {
     return frame;
 }
 
+const void *solver_open(Solver *solver, const CodeFunction **function) {
+    *function = find_function(solver);
+    return *function && solver_start(solver) && store_start(solver) ? admit_arguments(solver) : NULL;
+}
+
 /* ---- Solving ---- */
 
 static bool run_graph(Solver *solver, Graph *graph, States *outcomes) {
@@ -71,9 +76,8 @@ static bool check_that_loops_end(Solver *solver, const CodeFunction *function, c
 }
 
 static bool answer_once(Solver *solver, Solving solving, rulec_distribution *odds) {
-    const CodeFunction *function = find_function(solver);
-    if (!function || !solver_start(solver) || !store_start(solver)) return false;
-    const void *frame = admit_arguments(solver);
+    const CodeFunction *function;
+    const void *frame = solver_open(solver, &function);
     Graph *graph = frame ? translate_question(solver, function, frame) : NULL;
     if (!graph) return false;
     int32_t unbounded = slice_graph(solver, graph);

@@ -67,6 +67,7 @@ typedef struct Solver {
     const void *one; /* The weight 1. */
     uint64_t *shortcuts;
     bool takes_every_shortcut; /* As in `Solving`. */
+    bool is_for_trials;        /* The graph is for the simulator, which plays it and merges no states. */
 
     bool failed;
     rulec_fault *fault;
@@ -99,6 +100,8 @@ typedef struct Solver {
 
 /* Readies the memory and limits of a solver whose program, question, arithmetic and fault are set. */
 bool solver_start(Solver *solver);
+/* Does that, and finds the question's function. Gives its checked arguments, as a frame; or NULL after a failure. */
+const void *solver_open(Solver *solver, const CodeFunction **function);
 void solver_end(Solver *solver);
 
 /* ---- Memory ---- */

@@ -30,6 +30,8 @@ typedef enum {
     OP_SELECT,
 
     /* Plain operations that are done a state at a time. */
+    OP_PICK,     /* Of the other operands, the one at `a`. With `extra`, they are constants. */
+    OP_PUT,      /* `c`, unless `a` is `detail`: then `b`, or with `extra` their sum. */
     OP_QUOTIENT, /* By the rounding `detail`. */
     OP_MOD,
     OP_BIT, /* The bit of the member `a` in word `detail` of a set. */
@@ -110,7 +112,7 @@ struct Node {
     uint8_t role;
     uint32_t mark, derived_mark;
     bool is_derived;
-    int32_t position, stage, last_use, uses, slot;
+    int32_t position, stage, last_use, uses, slot, word;
     Node *copy;
     struct Draw *lookup; /* Once staged, for a draw that is certain. */
 };

@@ -157,6 +157,8 @@ int32_t operate_on_state(Solver *solver, const Node *node, const int32_t *words)
     case OP_OR: return a | b;
     case OP_XOR: return a ^ b;
     case OP_SELECT: return int_select(a, b, words[2]);
+    case OP_PICK: return words[1 + rulec_clamp(a, 0, node->count - 2)];
+    case OP_PUT: return a != node->detail ? words[2] : node->extra ? int_add(b, words[2]) : b;
     case OP_QUOTIENT: return int_quotient(a, b, node->detail);
     case OP_MOD: return b ? rulec_modulo(a, b) : 0;
     case OP_BIT: return (uint32_t)a / 32 == (uint32_t)node->detail ? (int32_t)(UINT32_C(1) << (uint32_t)a % 32) : 0;

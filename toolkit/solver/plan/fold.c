@@ -126,7 +126,7 @@ static bool find_members(Folding *folding) {
         folding->has_grown = folding->is_sequence = false;
         folding->draws = 0;
         *folding->effort -= graph->nodes.count;
-        if (*folding->effort < 0) return false;
+        if (*folding->effort < 0 || !solver_spend(region->solver, 4 * (uint64_t)graph->nodes.count)) return false;
         for (int32_t i = region->first->position; i < graph->nodes.count; i++) {
             Node *node = graph->nodes.items[i];
             node->role = (uint8_t)role_for(folding, node);
@@ -211,5 +211,5 @@ static void fold_graph(Solver *solver, Graph *graph, bool is_in_loop, int64_t *e
 void fold_rolls(Solver *solver, Graph *graph) {
     int64_t effort = EFFORT;
     fold_graph(solver, graph, false, &effort);
-    solver->work += 8 * (uint64_t)(EFFORT - effort);
+    solver->work += 4 * (uint64_t)(EFFORT - effort);
 }

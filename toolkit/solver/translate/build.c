@@ -1,5 +1,5 @@
 /* build.c: adds nodes to the graph, each plain one once, and keeps the facts that hold in a branch. */
-#include "toolkit/solver/translate/scalar.h"
+#include "toolkit/solver/translate/picks.h"
 
 enum { MOST_NODES = 1500000, FACT_DEPTH = 6, FEW_OPERANDS = 16 };
 
@@ -70,6 +70,14 @@ static Node *shared_node(Builder *builder, const Node *pattern, Node *const *ope
     return node;
 }
 
+RecentItem *builder_recent(Builder *builder, const void *list, const void *index) {
+    uint64_t hash = ((uintptr_t)list + 3 * (uint64_t)(uintptr_t)index) * HASH_FACTOR_64;
+    RecentItem *recent = &builder->recent_items[hash >> (64 - RECENT_ITEM_BITS)];
+    if (recent->list != list || recent->index != index || recent->graph != builder->graph)
+        *recent = (RecentItem){list, index, builder->graph, NULL};
+    return recent;
+}
+
 /* ---- Nodes ---- */
 
 Node *build_constant(Builder *builder, int32_t word) {
@@ -107,6 +115,8 @@ Node *build_plain(Builder *builder, const Node *pattern, Node *const *operands) 
         for (int32_t i = 0; i < pattern->count; i++) words[i] = operands[i]->detail;
         return build_constant(builder, operate_on_state(builder->solver, pattern, words));
     }
+    Node *table = builder->solver->is_for_trials ? table_of_tables(builder, pattern, operands) : NULL;
+    if (table) return table;
     Node **imported = are_few ? few_nodes : TAKE(builder->solver, Node *, pattern->count);
     if (!imported) return builder->zero;
     for (int32_t i = 0; i < pattern->count; i++) imported[i] = build_import(builder, operands[i]);
@@ -151,6 +161,7 @@ Node *build_op(Builder *builder, Op op, Node *a, Node *b) {
         return build_op(builder, OP_ADD, a, build_constant(builder, -b->detail));
     }
     Node *node = simplified(builder, op, a, b);
+    if (!node && op == OP_ADD && builder->solver->is_for_trials) node = cheaper_sum(builder, a, b);
     if (node) return node;
     if (op == OP_ADD && b->op == OP_CONSTANT && a->op == OP_ADD && a->operands[1]->op == OP_CONSTANT) {
         return build_op(builder, OP_ADD, a->operands[0], build_op(builder, OP_ADD, a->operands[1], b));
@@ -176,15 +187,21 @@ Node *build_select(Builder *builder, Node *condition, Node *then, Node *otherwis
         if (node_is(then, 1)) return build_op(builder, OP_OR, condition, otherwise);
         if (node_is(then, 0)) return build_op(builder, OP_AND, build_not(builder, condition), otherwise);
     }
-    Node *node = build_plain(builder, &(Node){.op = OP_SELECT, .count = 3}, (Node *[]){condition, then, otherwise});
+    Node *node = builder->solver->is_for_trials ? cheaper_select(builder, condition, then, otherwise) : NULL;
+    if (node) return node;
+    node = build_plain(builder, &(Node){.op = OP_SELECT, .count = 3}, (Node *[]){condition, then, otherwise});
     if (node->cardinality > then->cardinality + otherwise->cardinality)
         node->cardinality = then->cardinality + otherwise->cardinality;
     if (then->is_bool && otherwise->is_bool) node_holds_bool(node);
     return node;
 }
 
+Node *build_guard(Builder *builder) {
+    return builder->outer_guard ? build_op(builder, OP_AND, builder->outer_guard, builder->guard) : builder->guard;
+}
+
 Node *build_guarded(Builder *builder, Node *node, int32_t idle) {
-    return build_select(builder, builder->guard, node, build_constant(builder, idle));
+    return build_select(builder, build_guard(builder), node, build_constant(builder, idle));
 }
 
 Node *build_step(Builder *builder, Op op, const void *code, Node *const *operands, int32_t count) {
@@ -194,7 +211,7 @@ Node *build_step(Builder *builder, Op op, const void *code, Node *const *operand
     for (int32_t i = 0; i < count; i++) node->operands[i] = build_import(builder, operands[i]);
     node->code = code;
     if (op != OP_EXIT && node_is_effect(node)) builder->graph->can_fail = true;
-    if (op_is_draw(op)) builder->draws += op_is_loop(op) ? 2 : 1;
+    if (op_is_draw(op) && !builder->solver->is_for_trials) builder->draws += op_is_loop(op) ? 2 : 1;
     return node;
 }
 
@@ -222,7 +239,7 @@ void build_check(Builder *builder, Scalar failing, Check check, const void *code
     if (node_is(condition, 0)) return;
     Node **operands = TAKE(builder->solver, Node *, count + 1);
     if (builder->solver->failed) return;
-    operands[0] = build_op(builder, OP_AND, builder->guard, condition);
+    operands[0] = build_op(builder, OP_AND, build_guard(builder), condition);
     for (int32_t i = 0; i < count; i++) operands[i + 1] = words[i];
     Node *node = build_step(builder, OP_CHECK, code, operands, count + 1);
     if (builder->solver->failed) return;

@@ -1,4 +1,5 @@
 /* draws.c: translates the statements that become draws: rolls, lists of hexes and searches. */
+#include "toolkit/solver/translate/picks.h"
 #include "toolkit/solver/translate/translator.h"
 
 static Scalar outcome(Builder *builder, Node *draw, int64_t low, int64_t high) {
@@ -11,6 +12,7 @@ static Scalar either(Builder *builder, Scalar a, Scalar b) { return scalar_bits(
 
 static Scalar die_face(Builder *builder, const CodeStatement *statement, Scalar sides) {
     if (sides.high <= 1) return scalar_constant(builder, 1);
+    if (builder->solver->is_for_trials) return trial_die(builder, statement, sides);
     Node *operand = build_guarded(builder, sides.node, 1);
     Scalar face = outcome(builder, build_step(builder, OP_DIE, statement, &operand, 1), 1, sides.high);
     if (sides.likely_bound < face.likely_bound) face.likely_bound = sides.likely_bound;
@@ -47,11 +49,16 @@ static Scalar sum_of_dice(Builder *builder, const CodeStatement *statement, cons
     Scalar most_kept = scalar_quotient(builder, scalar_constant(builder, INT32_MAX), sides, RULEC_FLOOR);
     check_total(builder, statement, scalar_less(builder, most_kept, kept), kept, sides, dice->bonus);
 
+    Scalar sum;
+    bool is_for_trials = builder->solver->is_for_trials;
+    if (is_for_trials && !dice->explodes.high && trial_dice(builder, statement, dice->count, sides, dice->dropped, &sum))
+        return sum;
     Node *operands[] = {build_guarded(builder, dice->count.node, 0), dice->sides.node, dice->dropped.node,
                         dice->explodes.node};
+    if (is_for_trials) node_spanning(operands[0], 0, dice->count.high);
     int64_t high = (int64_t)kept.high * sides.high;
-    Scalar sum = outcome(builder, build_step(builder, OP_DICE, statement, operands, 4), kept.low,
-                         dice->explodes.high ? INT32_MAX : high);
+    sum = outcome(builder, build_step(builder, OP_DICE, statement, operands, 4), kept.low,
+                  dice->explodes.high ? INT32_MAX : high);
     if (dice->explodes.high && high * most_explosions(builder->solver) < INT32_MAX) {
         sum.likely_bound = (double)(high * most_explosions(builder->solver));
         sum.node->cardinality = (float)high * 20;
@@ -159,12 +166,17 @@ static OWN_FRAME const Value *translate_search(Translator *translator, const Cod
 static const Value *drawn_value(Translator *translator, const CodeStatement *statement) {
     Builder *builder = &translator->builder;
     OperationFamily family = stmt_operation(code_statement_kind(statement)).family;
+    bool is_for_trials = builder->solver->is_for_trials;
+    if (is_for_trials && (family == FAMILY_SEARCH || family == FAMILY_HEX_LIST)) {
+        solver_lacks_time(builder->solver);
+        return builder->stand_in;
+    }
     if (family == FAMILY_SEARCH) return translate_search(translator, statement);
     if (family == FAMILY_HEX_LIST) return translate_hexes(translator, statement);
-    if (statement->kind == IR_DRAW) return translate_card(translator, statement);
+    if (statement->kind == IR_DRAW) return (is_for_trials ? trial_card : translate_card)(translator, statement);
     const Value *operand = translate_operand(translator, statement->operands, 0);
     if (builder->solver->failed) return builder->stand_in;
-    if (statement->kind == IR_POOL) return translate_pool(translator, statement, operand->scalar);
+    if (statement->kind == IR_POOL) return (is_for_trials ? trial_pool : translate_pool)(translator, statement, operand->scalar);
     return value_leaf(builder, statement->kind == IR_DIE ? checked_die(builder, statement, operand->scalar)
                                                          : checked_roll(builder, statement, operand));
 }

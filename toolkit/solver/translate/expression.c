@@ -1,4 +1,6 @@
 /* expression.c: translates expressions to Values, with a check for each way that they can fault. */
+#include "toolkit/solver/translate/picks.h"
+#include "toolkit/solver/translate/seats.h"
 #include "toolkit/solver/translate/translator.h"
 
 enum { MOST_OPERANDS = 3 }; /* Of all but IR_MAKE and IR_ROW. */
@@ -142,12 +144,31 @@ static Scalar item_index(Builder *builder, const CodeExpr *expr, const rulec_typ
     return scalar_offset(builder, scalar_within(builder, index, 1, size.high > 0 ? size.high : 1), -1);
 }
 
+/* The seat of the item, once its index has been checked. */
+static Node *item_seat(Builder *builder, const CodeExpr *expr, const rulec_type *type, const Value *list,
+                       const Value *index) {
+    if (!index->seat || !seatings_agree(index->seating, list->seating))
+        return seat_at(builder, list, item_index(builder, expr, type, list, index->scalar));
+    Node *is_zero = build_op(builder, OP_LESS, index->seat, build_constant(builder, 0));
+    if (index->scalar.low < 1) build_check(builder, scalar_bounded(builder, is_zero, 0, 1), CHECK_EXPRESSION, expr, NULL, 0);
+    return index->seat;
+}
+
+/* For trials, the list opened; else, or if it is too long, NULL. */
+static const Value *seated_list(Builder *builder, const rulec_type *type, const Value *list) {
+    if (!builder->solver->is_for_trials) return NULL;
+    list = list_opened(builder, type, list);
+    return list->parts ? list : NULL;
+}
+
 static const Value *translate_item(Translator *translator, const CodeExpr *expr, const rulec_type *type,
                                    const Value *list, const Value *index) {
     for (const Loop *loop = translator->frame->loop; loop && list->addition; loop = loop->outer) {
         if (loop->list == list && loop->place == index) return loop->item;
     }
     Builder *builder = &translator->builder;
+    const Value *seated = list->parts || !scalar_is_constant(index->scalar) ? seated_list(builder, type, list) : NULL;
+    if (seated) return seats_item(builder, type, seated, item_seat(builder, expr, type, seated, index));
     return list_item(builder, type, list, item_index(builder, expr, type, list, index->scalar));
 }
 
@@ -226,6 +247,7 @@ static const Value *translate_node(Translator *translator, const CodeExpr *expr,
     case IR_MAKE: return translate_make(translator, expr);
     case IR_ROW: return value_leaf(builder, table_row(translator, expr));
     case IR_SIZE:
+        if (a->seating) return seats_size(builder, a);
         return type->kind == RULEC_SET ? translate_set(builder, expr, type, operands)
                                        : value_leaf(builder, list_size(builder, type, a));
     case IR_FIELD: return a->parts[expr->detail];
@@ -233,7 +255,7 @@ static const Value *translate_node(Translator *translator, const CodeExpr *expr,
     case IR_SOME: return value_of_parts(builder, value_int(builder, true), a);
     case IR_PRESENT: return a->parts[0];
     case IR_UNWRAP:
-        return a->parts[1]->parts ? a->parts[1]
+        return a->parts[1]->parts || a->parts[1]->seat ? a->parts[1]
                                   : value_leaf(builder, within_type(builder, result, a->parts[1]->scalar));
     case IR_CONVERT: return value_leaf(builder, converted(builder, result, a->scalar));
     case IR_FIT: return value_leaf(builder, fitted(builder, expr, a->scalar));
@@ -309,8 +331,9 @@ void translate_store(Translator *translator, const CodeExpr *place, const Value 
     if (place->kind == IR_FIELD) {
         whole = value_with_part(builder, whole, place->detail, value);
     } else {
-        Scalar index = translate_operand(translator, place->operands, 1)->scalar;
-        whole = list_replaced(builder, type, whole, item_index(builder, place, type, whole, index), value);
+        const Value *index = translate_operand(translator, place->operands, 1), *seated = seated_list(builder, type, whole);
+        whole = seated ? seats_replaced(builder, type, seated, item_seat(builder, place, type, seated, index), value)
+                       : list_replaced(builder, type, whole, item_index(builder, place, type, whole, index->scalar), value);
     }
     translate_store(translator, whole_place, whole);
 }

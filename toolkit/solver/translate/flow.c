@@ -100,9 +100,14 @@ void branch_end(Translator *translator, Branch *branch) {
 
 /* ---- Jumps ---- */
 
-Scope flow_scope_start(const Translator *translator) {
-    const Builder *builder = &translator->builder;
-    return (Scope){.guard = builder->guard, .facts = builder->old_facts.count, .escapes = translator->escapes};
+Scope flow_scope_start(Translator *translator) {
+    Builder *builder = &translator->builder;
+    Scope scope = {.guard = builder->guard, .outer_guard = builder->outer_guard, .facts = builder->old_facts.count, .escapes = translator->escapes};
+    if (builder->solver->is_for_trials) {
+        builder->outer_guard = build_guard(builder);
+        builder->guard = build_constant(builder, true);
+    }
+    return scope;
 }
 
 static void jump(Translator *translator, Scope *scope) {
@@ -114,9 +119,8 @@ static void jump(Translator *translator, Scope *scope) {
     translator->is_reachable = false;
 }
 
-void flow_scope_end(Translator *translator, Scope *scope) {
+static void rejoin(Translator *translator, Scope *scope) {
     Builder *builder = &translator->builder;
-    if (scope->jumps.count == 0) return;
     if (translator->is_reachable) jump(translator, scope);
     Jump *first = scope->jumps.items, *last = first + scope->jumps.count - 1;
     if (first != last) build_forget(builder, scope->facts);
@@ -134,10 +138,18 @@ void flow_scope_end(Translator *translator, Scope *scope) {
     builder->guard = translator->escapes == scope->escapes ? scope->guard : guard;
 }
 
+void flow_scope_end(Translator *translator, Scope *scope) {
+    Builder *builder = &translator->builder;
+    if (scope->jumps.count) rejoin(translator, scope);
+    if (!builder->solver->is_for_trials) return;
+    builder->outer_guard = scope->outer_guard;
+    builder->guard = translator->escapes == scope->escapes ? scope->guard : build_op(builder, OP_AND, scope->guard, builder->guard);
+}
+
 /* Its results are added once the loop's shape is known. */
 static void leave_loop(Translator *translator, Loop *loop) {
     Builder *builder = &translator->builder;
-    Node *exit = build_step(builder, OP_EXIT, NULL, &builder->guard, 1);
+    Node *guard = build_guard(builder), *exit = build_step(builder, OP_EXIT, NULL, &guard, 1);
     Jump jump = {exit, variables_copy(translator->builder.solver, translator->frame->variables), builder->draws};
     ADD_TO(builder->solver, loop->exits, jump);
     translator->is_reachable = false;
@@ -164,6 +176,9 @@ void flow_return(Translator *translator) {
         leave_loop(translator, loop);
         return;
     }
+    Builder *builder = &translator->builder;
+    for (loop = frame->loop; loop && builder->solver->is_for_trials; loop = loop->outer)
+        builder->guard = build_op(builder, OP_AND, loop->iteration.guard, builder->guard);
     jump(translator, &frame->scope);
     if (translator->builder.solver->failed) return;
     Variables kept = frame->scope.jumps.items[frame->scope.jumps.count - 1].variables;

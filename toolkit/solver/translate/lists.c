@@ -1,5 +1,6 @@
 /* lists.c: operations on lists and pers, item by item where they are open, and otherwise on their packed words. */
-#include "toolkit/solver/translate/value.h"
+#include "toolkit/solver/translate/picks.h"
+#include "toolkit/solver/translate/seats.h"
 
 enum { MOST_SCANNED_ITEMS = 4096, MOST_EXTENSION = 400, MOST_CANDIDATES = 32, SHORT_LIST = 8 };
 
@@ -25,6 +26,7 @@ Scalar list_packed(Builder *builder, const rulec_type *type, const Value *list) 
         return scalar_stored(list->scalar.node, size, size);
     }
     if (!list->parts) return list->scalar;
+    if (list->seating) return seats_packed(builder, type, list);
     Nodes words = nodes_of(builder, list->scalar.node, NULL);
     for (int32_t i = 0; i < list->count; i++) value_to_words(builder, type->item, list->parts[i], &words);
     return scalar_stored(list_op(builder, OP_LIST, type->item, 0, words), list->scalar.low, list->scalar.high);
@@ -41,12 +43,16 @@ Scalar list_size(Builder *builder, const rulec_type *type, const Value *list) {
 const Value *list_opened(Builder *builder, const rulec_type *type, const Value *list) {
     if (!is_packed_constant(list)) return list;
     int32_t size = list_packed(builder, type, list).low;
-    if (size > MOST_OPEN_ITEMS) return list;
+    bool is_for_trials = builder->solver->is_for_trials;
+    if (size > (is_for_trials ? MOST_OPTIONS : MOST_OPEN_ITEMS)) return list;
+    const Value *known = is_for_trials ? builder_recent(builder, list->scalar.node, type->item)->item : NULL;
+    if (known) return known;
     Value *open = value_tree(builder, size);
     if (!open) return list;
     for (int32_t i = 0; i < size; i++) {
         open->parts[i] = list_packed_item(builder, type->item, list->scalar.node, scalar_constant(builder, i));
     }
+    if (is_for_trials) builder_recent(builder, list->scalar.node, type->item)->item = open;
     return open;
 }
 
@@ -254,7 +260,7 @@ const Value *list_joined(Builder *builder, const rulec_type *type, const Value *
     int32_t room = type->kind == RULEC_BOUNDED ? type->count : INT32_MAX;
     /* A size is kept within the room, or in a loop its bound would grow for ever. */
     if (a->parts && a->count == 0 && (b->parts || b->scalar.high <= room)) return b;
-    if (is_full(a) && is_fixed(b) && a->count + b->count <= MOST_OPEN_ITEMS) {
+    if (!a->seating && !b->seating && is_full(a) && is_fixed(b) && a->count + b->count <= MOST_OPEN_ITEMS) {
         Value *joined = value_tree(builder, a->count + b->count);
         if (!joined) return a;
         for (int32_t i = 0; i < joined->count; i++)
@@ -262,7 +268,7 @@ const Value *list_joined(Builder *builder, const rulec_type *type, const Value *
         return joined;
     }
     bool adds_one = is_fixed(b) && b->count == 1;
-    if (adds_one && stays_open(type, a)) {
+    if (adds_one && stays_open(type, a) && !builder->solver->is_for_trials) {
         Value *longer = padded(builder, type, a, a->count + (a->count < room), b->parts[0]);
         if (!longer) return a;
         longer->scalar = scalar_within(builder, scalar_offset(builder, a->scalar, 1), 0, longer->count);
@@ -274,14 +280,15 @@ const Value *list_joined(Builder *builder, const rulec_type *type, const Value *
     Scalar packed = scalar_stored(node, rulec_clamp((int64_t)left.low + right.low, 0, room),
                                   rulec_clamp((int64_t)left.high + right.high, 0, room));
     int32_t most = front->addition ? front->addition->most : a->parts ? a->count : MOST_CANDIDATES;
-    if (!adds_one || most >= MOST_CANDIDATES) return value_leaf(builder, packed);
+    if (!adds_one || most >= MOST_CANDIDATES || builder->solver->is_for_trials) return value_leaf(builder, packed);
     return with_addition(builder, packed, (Addition){front, b->parts[0], build_constant(builder, true), most + 1});
 }
 
 const Value *list_sorted(Builder *builder, const rulec_type *type, const Value *list, const rulec_type *key_type,
                          const Value *keys) {
-    const Value *open =
-        list_sorted_openly(builder, type, list_opened(builder, type, list), list_opened(builder, key_type, keys));
+    const Value *items = list_opened(builder, type, list), *open_keys = list_opened(builder, key_type, keys);
+    if (are_seated(builder, items, open_keys)) return seats_sorted(builder, type, items, key_type, open_keys);
+    const Value *open = list_sorted_openly(builder, type, items, open_keys);
     if (open) return open;
     Scalar packed = list_packed(builder, type, list);
     Nodes operands = nodes_of(builder, packed.node, list_packed(builder, key_type, keys).node);
@@ -317,6 +324,7 @@ Scalar list_find(Builder *builder, const rulec_type *type, const Value *list, co
 
 Scalar list_contains(Builder *builder, const rulec_type *type, const Value *list, const Value *item) {
     list = list_opened(builder, type, list);
+    if (list->seating) return seats_contain(builder, type, list, item);
     if (!is_fixed(list))
         return scalar_less(builder, scalar_constant(builder, -1), list_find(builder, type, list, item));
     Scalar found = scalar_constant(builder, false);

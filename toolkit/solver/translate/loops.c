@@ -3,6 +3,8 @@
  *
  * The body is translated again and again, to a fixed point. Whatever it changes gets a slot, whose bounds widen at each
  * attempt, until an iteration leaves the variables within the shape that it began with. */
+#include "toolkit/solver/translate/picks.h"
+#include "toolkit/solver/translate/seats.h"
 #include "toolkit/solver/translate/shape.h"
 #include "toolkit/solver/translate/translator.h"
 
@@ -24,7 +26,7 @@ typedef struct {
     Scalar from, to;  /* Of a `for`. */
     Node *iterations; /* Likewise; NULL for a `while`. */
     double most_iterations;
-    Node *guard;
+    Node *guard, *outer_guard, *whole_guard;
     Variables entry, shape;
 
     /* The latest attempt. */
@@ -86,6 +88,7 @@ static bool widen_shapes(Translator *translator, Attempt *attempt, Variables var
 static OWN_FRAME void start_body(Translator *translator, Attempt *attempt) {
     Builder *builder = &translator->builder;
     attempt->body = translate_body(translator);
+    builder->outer_guard = NULL;
     if (!attempt->body) return;
     bool rolls = attempt->iterations && attempt->statement->detail & CODE_LOOP_ROLLS;
     attempt->loop = (Loop){.outer = translator->frame->loop, .gathers_rolls = rolls};
@@ -111,6 +114,7 @@ static OWN_FRAME void start_count(Translator *translator, const Attempt *attempt
     if (likely_bound < counter.likely_bound) counter.likely_bound = likely_bound;
     input->at_most = attempt->to.node;
     input->next = build_op(builder, OP_ADD, input, build_constant(builder, 1));
+    if (builder->solver->is_for_trials) node_spanning(input->next, attempt->from.low, (int64_t)attempt->to.high + 1);
     variable_set(translator->builder.solver, translator->frame->variables, attempt->statement->variable,
                  value_leaf(builder, counter));
 }
@@ -122,18 +126,20 @@ static OWN_FRAME void break_unless(Translator *translator, Scalar condition) {
     branch_end(translator, &branch);
 }
 
+static void test_head(Translator *translator, const CodeStatement *loop) {
+    translate_block(translator, loop->other);
+    if (translator->is_reachable) break_unless(translator, translate_operand(translator, loop->operands, 0)->scalar);
+}
+
 /* States outside the guard leave by the first exit, and what they take with them does not matter. */
 static void test_condition(Translator *translator, Attempt *attempt) {
     Builder *builder = &translator->builder;
-    builder->guard = build_not(builder, attempt->guard);
+    builder->guard = build_not(builder, attempt->whole_guard);
     flow_break(translator);
     translator->is_reachable = true;
     builder->guard = build_constant(builder, true);
     attempt->loop.iteration = flow_scope_start(translator);
-    translate_block(translator, attempt->statement->other);
-    if (translator->is_reachable) {
-        break_unless(translator, translate_operand(translator, attempt->statement->operands, 0)->scalar);
-    }
+    test_head(translator, attempt->statement);
 }
 
 /* Leaves the body as the current graph. Gives whether the shape has changed. */
@@ -190,12 +196,6 @@ static OWN_FRAME bool adjust_slots(Translator *translator, Attempt *attempt, boo
 
 /* ---- The finished loop ---- */
 
-static void include_bounds(Scalar *bounds, Scalar other) {
-    bounds->low = other.low < bounds->low ? other.low : bounds->low;
-    bounds->high = other.high > bounds->high ? other.high : bounds->high;
-    bounds->likely_bound = other.likely_bound > bounds->likely_bound ? other.likely_bound : bounds->likely_bound;
-}
-
 /* Gives each exit its results, and widens `after` to hold them. */
 static void finish_body(Translator *translator, Attempt *attempt, Scalar *after) {
     Builder *builder = &translator->builder;
@@ -204,7 +204,7 @@ static void finish_body(Translator *translator, Attempt *attempt, Scalar *after)
     for (int32_t i = 0; i < count; i++) {
         Node *input = attempt->inputs.items[i];
         if (attempt->back) input->next = build_import(builder, attempt->nexts.items[i].node);
-        if (attempt->back) include_bounds(&after[i], attempt->nexts.items[i]);
+        if (attempt->back) scalar_include(&after[i], attempt->nexts.items[i]);
         if (attempt->iterations) ADD_TO(builder->solver, body->finish, input);
     }
     for (int32_t e = 0; e < attempt->loop.exits.count; e++) {
@@ -217,7 +217,7 @@ static void finish_body(Translator *translator, Attempt *attempt, Scalar *after)
         exit->count = count + 1;
         for (int32_t i = 0; i < count; i++) {
             exit->operands[i + 1] = build_import(builder, words.items[i].node);
-            include_bounds(&after[i], words.items[i]);
+            scalar_include(&after[i], words.items[i]);
         }
         ADD_TO(builder->solver, body->exits, exit);
     }
@@ -241,6 +241,7 @@ static OWN_FRAME void finish_loop(Translator *translator, Attempt *attempt) {
     }
     fill_slots(translator, attempt, after);
     builder->guard = attempt->guard;
+    builder->outer_guard = attempt->outer_guard;
     translator->is_reachable = !attempt->body->never_ends;
 }
 
@@ -260,58 +261,71 @@ static OWN_FRAME void return_if_returned(Translator *translator) {
     if (translator->is_reachable) forget_returns(translator);
 }
 
-static void translate_loop(Translator *translator, Attempt *attempt) {
+/* Gives false, with nothing done, if the loop `may_be_peeled` and its first iteration sorts a list. */
+static bool translate_loop(Translator *translator, Attempt *attempt, bool may_be_peeled) {
     Builder *builder = &translator->builder;
     Frame *frame = translator->frame;
     forget_returns(translator);
     if (attempt->iterations)
         variable_set(translator->builder.solver, frame->variables, attempt->statement->variable, NULL);
     attempt->guard = builder->guard;
+    attempt->outer_guard = builder->outer_guard;
+    attempt->whole_guard = build_guard(builder);
     attempt->entry = frame->variables;
     attempt->shape = variables_copy(translator->builder.solver, frame->variables);
 
     Graph *outer = builder->graph;
     int32_t facts = builder->old_facts.count;
-    bool may_narrow = ++translator->loop_depth <= MOST_NARROWED_DEPTH;
-    for (bool changed = true; changed && !builder->solver->failed;) {
+    /* Lanes narrow an inner loop's values by watching them. */
+    bool may_narrow = ++translator->loop_depth <= (builder->solver->is_for_trials ? 1 : MOST_NARROWED_DEPTH);
+    int32_t reseatings = builder->reseatings;
+    bool is_peeled = false;
+    for (bool changed = true; changed && !is_peeled && !builder->solver->failed; may_be_peeled = false) {
         changed = try_iteration(translator, attempt);
         build_forget(builder, facts);
         builder->graph = outer;
         changed = adjust_slots(translator, attempt, &may_narrow) || changed;
+        is_peeled = may_be_peeled && builder->reseatings != reseatings;
     }
     translator->loop_depth--;
-    if (builder->solver->failed) {
+    if (builder->solver->failed || is_peeled) {
         frame->variables = attempt->entry;
-        return;
+        builder->guard = attempt->guard;
+        builder->outer_guard = attempt->outer_guard;
+        translator->is_reachable = true;
+        return builder->solver->failed;
     }
     finish_loop(translator, attempt);
     if (translator->is_reachable) return_if_returned(translator);
+    return true;
 }
 
 static double guessed_iterations(const Translator *translator) {
     return translator->loop_depth ? GUESSED_INNER_ITERATIONS : GUESSED_ITERATIONS;
 }
 
-OWN_FRAME void translate_while(Translator *translator, const CodeStatement *statement) {
-    translate_loop(translator, &(Attempt){.statement = statement, .most_iterations = guessed_iterations(translator)});
-}
-
 /* ---- `for` ---- */
 
 static OWN_FRAME void count_iterations(Translator *translator, const CodeStatement *statement, Scalar from, Scalar to) {
     Builder *builder = &translator->builder;
-    Node *runs = build_op(builder, OP_AND, builder->guard, scalar_not(builder, scalar_less(builder, to, from)).node);
+    Node *runs = build_op(builder, OP_AND, build_guard(builder), scalar_not(builder, scalar_less(builder, to, from)).node);
     /* It is read as unsigned. */
-    Node *iterations =
-        build_op(builder, OP_ADD, build_op(builder, OP_SUBTRACT, to.node, from.node), build_constant(builder, 1));
+    Node *span = build_op(builder, OP_SUBTRACT, to.node, from.node);
+    Node *iterations = build_op(builder, OP_ADD, span, build_constant(builder, 1));
     Attempt attempt = {
         .statement = statement, .from = from, .to = to, .most_iterations = (double)to.high - from.low + 1};
     attempt.iterations = build_select(builder, runs, iterations, build_constant(builder, 0));
+    if (builder->solver->is_for_trials) {
+        int64_t most = (int64_t)to.high - from.low + 1, fewest = most > INT32_MAX ? INT32_MIN : 0;
+        node_spanning(span, fewest, most);
+        node_spanning(iterations, fewest, most);
+        node_spanning(attempt.iterations, fewest, most);
+    }
     if (attempt.most_iterations > to.likely_bound + from.likely_bound + 1)
         attempt.most_iterations = to.likely_bound + from.likely_bound + 1;
     if (iterations->op != OP_CONSTANT && attempt.most_iterations > guessed_iterations(translator))
         attempt.most_iterations = guessed_iterations(translator);
-    translate_loop(translator, &attempt);
+    translate_loop(translator, &attempt, false);
 }
 
 /* Whether a bound comes from the size of a packed list. Few such lists are met, and each in many states. */
@@ -325,6 +339,7 @@ static bool counts_packed_list(Node *bound, int depth) {
 
 static bool is_worth_unrolling(const Translator *translator, const CodeStatement *statement, int32_t from, Scalar to) {
     int64_t iterations = (int64_t)to.high - from + 1;
+    if (translator->builder.solver->is_for_trials) return trial_unrolls(translator, statement, from, to);
     bool has_lists = statement->detail & (CODE_LOOP_INDEXES | CODE_LOOP_PUSHES);
     bool only_rolls = statement->detail & CODE_LOOP_ROLLS && !has_lists;
     if (iterations > FEWEST_ITERATIONS && !scalar_is_constant(to) && (only_rolls || counts_packed_list(to.node, 3)))
@@ -343,7 +358,7 @@ static OWN_FRAME Branch branch_if_due(Translator *translator, const Value *is_du
     return branch_then(translator, scalar_bits(&translator->builder, OP_AND, is_running(translator), is_due->scalar));
 }
 
-/* `loop` has the value of the loop's variable as its `place`. */
+/* `loop` has the value of a `for`'s variable as its `place`. */
 static void write_iteration(Translator *translator, const CodeStatement *statement, const Value *is_due, Loop *loop) {
     Frame *frame = translator->frame;
     Variables before = variables_copy(translator->builder.solver, frame->variables);
@@ -352,8 +367,9 @@ static void write_iteration(Translator *translator, const CodeStatement *stateme
     loop->is_unrolled = true;
     loop->iteration = flow_scope_start(translator);
     frame->loop = loop;
-    variable_set(translator->builder.solver, frame->variables, statement->variable, loop->place);
+    if (loop->place) variable_set(translator->builder.solver, frame->variables, statement->variable, loop->place);
     translator->depth++; /* An iteration takes as much stack as two blocks. */
+    if (!loop->place && translator->is_reachable) test_head(translator, statement);
     translate_block(translator, statement->body);
     translator->depth--;
     flow_scope_end(translator, &loop->iteration);
@@ -402,6 +418,19 @@ static OWN_FRAME bool unroll_filtered(Translator *translator, const CodeStatemen
     return true;
 }
 
+/* Runs a loop up to the size of a seated list as an iteration for each seat. */
+static OWN_FRAME void unroll_seats(Translator *translator, const CodeStatement *statement, const Seating *seating) {
+    Builder *builder = &translator->builder;
+    const Value *outer_running = *hidden_variable(translator->frame, HIDDEN_RUNNING);
+    *hidden_variable(translator->frame, HIDDEN_RUNNING) = value_int(builder, true);
+    for (int32_t i = 0; i < seating->count && translator->is_reachable && !builder->solver->failed; i++) {
+        Loop loop = {.place = seat_place(builder, seating, i), .is_seated = true, .seat = i};
+        const Value *is_due = value_leaf(builder, scalar_bounded(builder, seating->seats[i].is_taken, 0, 1));
+        write_iteration(translator, statement, is_due, &loop);
+    }
+    *hidden_variable(translator->frame, HIDDEN_RUNNING) = outer_running;
+}
+
 /* If the iterations come to too much, the rest are left as a loop. */
 static void unroll(Translator *translator, const CodeStatement *statement, int32_t first, Scalar to) {
     Builder *builder = &translator->builder;
@@ -409,11 +438,13 @@ static void unroll(Translator *translator, const CodeStatement *statement, int32
     *hidden_variable(translator->frame, HIDDEN_RUNNING) = value_int(builder, true);
     uint64_t most_work =
         builder->solver->work + UNROLLED_WORK + WORK_PER_POOL_ITEM * (uint64_t)translator->longest_pool;
+    if (builder->solver->is_for_trials) most_work = UINT64_MAX;
     solver_note(builder->solver, RULEC_SHORTCUT_UNROLLED);
     for (int64_t counter = first; counter <= to.high; counter++) {
         if (!translator->is_reachable || node_is(is_running(translator).node, false) || builder->solver->failed) break;
         if (builder->solver->work <= most_work || counter == to.high || translator->hand->draw) {
             Loop loop = {.place = value_int(builder, (int32_t)counter)};
+            if (first == 1 && statement->detail & CODE_LOOP_INDEXES) loop.seat = (int32_t)counter - 1;
             write_iteration(translator, statement, is_at_most(builder, loop.place, &to), &loop);
             continue;
         }
@@ -427,15 +458,44 @@ OWN_FRAME void translate_for(Translator *translator, const CodeStatement *statem
     Builder *builder = &translator->builder;
     Scalar from = scalar_refined(builder, translate_operand(translator, statement->operands, 0)->scalar);
     if (node_is(from.node, 1) && unroll_filtered(translator, statement)) return;
-    Scalar to = scalar_refined(builder, translate_operand(translator, statement->operands, 1)->scalar);
+    const Value *last = translate_operand(translator, statement->operands, 1);
+    Scalar to = scalar_refined(builder, last->scalar);
     if (to.high < from.low) return;
     Hand hand = {0}, *outer_hand = translator->hand;
-    if (scalar_is_constant(from) && translate_pooled_loop(translator, statement, from.low, &to, &hand)) return;
+    bool may_pool = scalar_is_constant(from) && !builder->solver->is_for_trials;
+    if (may_pool && translate_pooled_loop(translator, statement, from.low, &to, &hand)) return;
     translator->hand = &hand;
-    if (hand.draw || (scalar_is_constant(from) && is_worth_unrolling(translator, statement, from.low, to))) {
+    if (node_is(from.node, 1) && last->seating && !last->seat) {
+        unroll_seats(translator, statement, last->seating);
+    } else if (hand.draw || (scalar_is_constant(from) && is_worth_unrolling(translator, statement, from.low, to))) {
         unroll(translator, statement, from.low, to);
     } else {
         count_iterations(translator, statement, from, to);
     }
     translator->hand = outer_hand;
+}
+
+/* ---- `while` ---- */
+
+static OWN_FRAME bool loop_while(Translator *translator, const CodeStatement *statement, bool may_be_peeled) {
+    Attempt attempt = {.statement = statement, .most_iterations = guessed_iterations(translator)};
+    return translate_loop(translator, &attempt, may_be_peeled);
+}
+
+/* An army that is sorted in each round keeps its seats from the second on, so the first is written out by itself. */
+static OWN_FRAME void peel_while(Translator *translator, const CodeStatement *statement) {
+    const Value *outer_running = *hidden_variable(translator->frame, HIDDEN_RUNNING);
+    *hidden_variable(translator->frame, HIDDEN_RUNNING) = value_int(&translator->builder, true);
+    write_iteration(translator, statement, value_int(&translator->builder, true), &(Loop){0});
+    if (translator->is_reachable) {
+        Branch branch = branch_then(translator, is_running(translator));
+        if (translator->is_reachable) loop_while(translator, statement, false);
+        branch_else(translator, &branch);
+        branch_end(translator, &branch);
+    }
+    *hidden_variable(translator->frame, HIDDEN_RUNNING) = outer_running;
+}
+
+void translate_while(Translator *translator, const CodeStatement *statement) {
+    if (!loop_while(translator, statement, true)) peel_while(translator, statement);
 }

@@ -1,5 +1,5 @@
 /* scalar.c: operations on single words, with the bounds of each result. */
-#include "toolkit/solver/translate/scalar.h"
+#include "toolkit/solver/translate/picks.h"
 
 #include "toolkit/support/interval.h"
 
@@ -65,6 +65,12 @@ Scalar scalar_within(Builder *builder, Scalar scalar, int32_t low, int32_t high)
     return likely_within(narrower, magnitude(narrower.low, narrower.high));
 }
 
+void scalar_include(Scalar *bounds, Scalar other) {
+    bounds->low = other.low < bounds->low ? other.low : bounds->low;
+    bounds->high = other.high > bounds->high ? other.high : bounds->high;
+    bounds->likely_bound = other.likely_bound > bounds->likely_bound ? other.likely_bound : bounds->likely_bound;
+}
+
 Scalar scalar_refined(Builder *builder, Scalar scalar) {
     return scalar_within(builder, scalar, scalar.node->fact_low, scalar.node->fact_high);
 }
@@ -126,7 +132,8 @@ Scalar scalar_quotient(Builder *builder, Scalar a, Scalar b, rulec_rounding roun
     if (node_is(b.node, 1)) return a;
     Interval bounds = node_is(b.node, 0) ? interval_point(0) : interval_quotient(bounds_of(a), bounds_of(b), rounding);
     Node pattern = {.op = OP_QUOTIENT, .count = 2, .detail = (int32_t)rounding};
-    Scalar result = bounded_by(builder, build_plain(builder, &pattern, (Node *[]){a.node, b.node}), bounds);
+    Node *node = table_of_small(builder, &pattern, a, b);
+    Scalar result = bounded_by(builder, node ? node : build_plain(builder, &pattern, (Node *[]){a.node, b.node}), bounds);
     return likely_within(result, b.low > 1 ? a.likely_bound / b.low + 1 : a.likely_bound);
 }
 
@@ -156,6 +163,11 @@ Scalar scalar_less(Builder *builder, Scalar a, Scalar b) {
     if (a.high < b.low || a.low >= b.high) return settled(builder, a, b, a.high < b.low);
     if (is_ranked_above(a.node, b.node) || (b.node->at_most && is_same_size(a.node, b.node->at_most)))
         return settled(builder, a, b, false);
+    Scalar face, bonus;
+    if (builder->solver->is_for_trials && scalar_is_constant(b) && split_roll(builder, a, &face, &bonus))
+        return scalar_less(builder, face, scalar_arithmetic(builder, OP_SUBTRACT, b, bonus, NULL));
+    if (builder->solver->is_for_trials && scalar_is_constant(a) && split_roll(builder, b, &face, &bonus))
+        return scalar_less(builder, scalar_arithmetic(builder, OP_SUBTRACT, a, bonus, NULL), face);
     return scalar_bounded(builder, build_op(builder, OP_LESS, a.node, b.node), 0, 1);
 }
 

@@ -11,6 +11,14 @@
 
 #include "toolkit/solver/graph/graph.h"
 
+/* Blocks and calls are translated by recursion, which must fit a stack of 1 MB. This keeps a function's variables out
+ * of the frames of its callers, where they would be paid for at every level. */
+#ifdef __GNUC__
+#define OWN_FRAME __attribute__((noinline))
+#else
+#define OWN_FRAME
+#endif
+
 typedef struct {
     Node *node;
     /* The value is the word over this. With 0 the word stands for something in the store, and the bounds are those of
@@ -27,23 +35,38 @@ typedef struct {
     int32_t low, high;
 } Fact;
 
-enum { RECENT_CONSTANTS = 64 };
+/* An item that was lately read from a list, or a list that was opened. */
+typedef struct {
+    const void *list, *index;
+    const Graph *graph;
+    const struct Value *item;
+} RecentItem;
+
+enum { RECENT_CONSTANTS = 64, RECENT_ITEM_BITS = 6 };
 
 typedef struct {
     Solver *solver;
     Graph *graph;
     Node *guard;
+    /* For trials, each function and iteration starts its guard afresh, and this is that of the code around it. What
+     * it works out is then the same nodes, whichever branch it is in. NULL for all states. */
+    Node *outer_guard;
     Node *zero; /* The stand-in node. */
     const struct Value *stand_in;
-    int32_t draws; /* How many have been made. A loop counts as several. */
+    int32_t draws; /* How many have split the states. A loop counts as several. */
     int32_t node_count, call_depth;
+    int32_t reseatings; /* For trials: how many sorts have moved items to other seats. */
 
     ARRAY(Fact) old_facts; /* What to put back, as each branch ends. */
     Nodes shared;          /* Constants, inputs and plain nodes, so that each is made once. */
     HashIndex lookup;      /* Of those. */
     Node *constants[RECENT_CONSTANTS];
     const struct Value *leaves[RECENT_CONSTANTS];
+    RecentItem *recent_items; /* For trials. */
 } Builder;
+
+/* Where that item is remembered. Its `item` is NULL if it is not. */
+RecentItem *builder_recent(Builder *builder, const void *list, const void *index);
 
 /* ---- Nodes ---- */
 
@@ -55,6 +78,8 @@ Node *build_plain(Builder *builder, const Node *pattern, Node *const *operands);
 Node *build_op(Builder *builder, Op op, Node *a, Node *b);
 Node *build_not(Builder *builder, Node *condition);
 Node *build_select(Builder *builder, Node *condition, Node *then, Node *otherwise);
+/* With the outer one. */
+Node *build_guard(Builder *builder);
 /* The node for states within the guard. For the rest it is `idle`, a word that makes a draw a certainty. */
 Node *build_guarded(Builder *builder, Node *node, int32_t idle);
 /* An effect or draw, which is never shared. */
@@ -89,6 +114,8 @@ Scalar scalar_of_type(Builder *builder, const rulec_type *type, Node *node);
 /* With the facts of the moment. */
 Scalar scalar_refined(Builder *builder, Scalar scalar);
 Scalar scalar_within(Builder *builder, Scalar scalar, int32_t low, int32_t high);
+/* Widens the bounds to hold those of `other`. */
+void scalar_include(Scalar *bounds, Scalar other);
 
 static inline bool scalar_is_constant(Scalar scalar) { return scalar.node->op == OP_CONSTANT; }
 

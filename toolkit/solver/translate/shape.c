@@ -1,6 +1,9 @@
 /* shape.c: finds the parts of a value that a loop changes, and their bounds. */
 #include "toolkit/solver/translate/shape.h"
 
+#include "toolkit/solver/translate/picks.h"
+#include "toolkit/solver/translate/seats.h"
+
 enum { MOST_RAISES = 3, WIDE_SPAN = 1 << 20 };
 
 #define ANY_MAGNITUDE 2147483648.0
@@ -14,16 +17,85 @@ static const Value *new_slot(Builder *builder, const rulec_type *type, const Val
     return value;
 }
 
+/* ---- Seated lists ---- */
+
+static int32_t seat_count(const Value *list) { return list->has_flags ? list->count / 2 : list->count; }
+
+static const rulec_type *shape_part_type(const rulec_type *type, const Value *shape, int32_t index) {
+    return shape->has_flags && index >= shape->count / 2 ? type_of_flags() : type_part(type, index);
+}
+
+/* The list as a tree of `count` items and then their flags. It may be such a tree already, with fewer. A seat that
+ * it never takes has the item of `model`, if that has one, so that it makes no difference between the two. */
+static const Value *with_flags(Builder *builder, const rulec_type *type, const Value *list, int32_t count,
+                               const Value *model) {
+    if (!list->has_flags && list->count > count) list = seats_closed_up(builder, type, list, count);
+    int32_t held = seat_count(list), modelled = seat_count(model);
+    Value *tree = value_tree(builder, 2 * count);
+    if (!tree) return builder->stand_in;
+    tree->has_flags = true;
+    for (int32_t i = 0; i < count; i++) {
+        const Value *flag = list->has_flags && i < held
+                                ? list->parts[held + i]
+                                : value_leaf(builder, scalar_spanning(builder, list->has_flags ? builder->zero : seat_is_taken(builder, list, i), 0, 1));
+        bool is_unused = !flag->slot && node_is(flag->scalar.node, false);
+        tree->parts[count + i] = flag;
+        tree->parts[i] = i < held && !(is_unused && i < modelled) ? list->parts[i] : i < modelled ? model->parts[i] : value_zero(builder, type->item);
+    }
+    return tree;
+}
+
+/* A list that outgrows its shape a second time is given all the seats that it can use. Gives -1 if those are too many. */
+static int32_t seats_needed(const rulec_type *type, const Value *shape, const Value *list) {
+    int32_t count = seat_count(shape);
+    int32_t room = type->kind == RULEC_BOUNDED ? type->count : INT32_MAX;
+    if (list->count <= count || count >= room) return count;
+    count = shape->has_flags || list->count > room ? room : list->count;
+    return count <= MOST_OPTIONS ? count : -1;
+}
+
+static const Value *without_flags(Builder *builder, const Value *tree) {
+    Value *items = value_tree(builder, tree->count / 2);
+    Node **flags = items ? TAKE(builder->solver, Node *, items->count) : NULL;
+    for (int32_t i = 0; flags && i < items->count; i++) {
+        items->parts[i] = tree->parts[i];
+        flags[i] = tree->parts[items->count + i]->scalar.node;
+    }
+    return seats_made(builder, items, flags);
+}
+
+/* The bounds of a word in a seat hold only while that is taken, which an iteration may change. */
+static const Value *loosened(Builder *builder, const Value *shape, const Value *value) {
+    Scalar both = shape->scalar;
+    if (!builder->solver->is_for_trials || (value->scalar.low >= both.low && value->scalar.high <= both.high)) return shape;
+    scalar_include(&both, value->scalar);
+    return value_leaf(builder, both);
+}
+
+/* ---- Slots ---- */
+
 static const Value *widened(Builder *builder, const rulec_type *type, const Value *shape, const Value *value,
                             bool holds_bits) {
     if (shape == value || shape->slot) return shape;
     bool has_same_word =
         shape->scalar.node == value->scalar.node && shape->scalar.denominator == value->scalar.denominator;
-    if (!shape->parts && !value->parts && has_same_word) return shape;
+    bool has_same_seat = !shape->seating || (shape->seat == value->seat && seatings_agree(shape->seating, value->seating));
+    if (!shape->parts && !value->parts && has_same_word && has_same_seat) return loosened(builder, shape, value);
     const Value *open = shape;
+    bool has_grown = false;
     if (type_is_listed(type)) {
         open = list_opened(builder, type, shape);
         value = list_opened(builder, type, value);
+    }
+    if (type_is_listed(type) && are_seated(builder, open, value) &&
+        (open->has_flags || open->count != value->count || open->scalar.node != value->scalar.node ||
+         !seatings_agree(open->seating, value->seating))) {
+        int32_t count = seats_needed(type, open, value);
+        if (count < 0) solver_lacks_time(builder->solver);
+        if (count < 0) return shape;
+        has_grown = !open->has_flags || open->count != 2 * count;
+        if (has_grown) open = with_flags(builder, type, open, count, builder->stand_in);
+        value = with_flags(builder, type, value, count, open);
     }
     if (!open->parts || !value->parts || open->count != value->count || open->scalar.node != value->scalar.node) {
         return new_slot(builder, type, shape, holds_bits);
@@ -31,10 +103,10 @@ static const Value *widened(Builder *builder, const rulec_type *type, const Valu
     const Value *result = open;
     for (int32_t i = 0; i < open->count; i++) {
         bool is_bits = type->kind == RULEC_SET && i >= type->count && i < type->count + rulec_set_words(type);
-        const Value *part = widened(builder, type_part(type, i), open->parts[i], value->parts[i], is_bits);
+        const Value *part = widened(builder, shape_part_type(type, open, i), open->parts[i], value->parts[i], is_bits);
         result = value_with_part(builder, result, i, part);
     }
-    return result == open ? shape : result;
+    return result == open && !has_grown ? shape : result;
 }
 
 const Value *shape_widened(Builder *builder, const rulec_type *type, const Value *shape, const Value *value) {
@@ -55,8 +127,11 @@ void shape_spill(Builder *builder, const rulec_type *type, const Value *shape, c
     }
     if (!shape->parts || shape == value) return;
     if (type_is_listed(type)) value = list_opened(builder, type, value);
+    /* What sits in an empty seat may be of any shape. */
+    if (shape->has_flags || value->count != shape->count)
+        value = with_flags(builder, type, value, seat_count(shape), builder->stand_in);
     for (int32_t i = 0; i < shape->count && !builder->solver->failed; i++) {
-        shape_spill(builder, type_part(type, i), shape->parts[i], value->parts[i], words);
+        shape_spill(builder, shape_part_type(type, shape, i), shape->parts[i], value->parts[i], words);
     }
 }
 
@@ -66,7 +141,7 @@ const Value *shape_filled(Builder *builder, const Value *shape, const Scalar **w
     for (int32_t i = 0; i < shape->count; i++) {
         value = value_with_part(builder, value, i, shape_filled(builder, shape->parts[i], words));
     }
-    return value;
+    return shape->has_flags ? without_flags(builder, value) : value;
 }
 
 /* ---- Bounds ---- */

@@ -1,4 +1,6 @@
 /* statement.c: translates statements and calls, from the function that was asked about down. */
+#include "toolkit/solver/translate/picks.h"
+#include "toolkit/solver/translate/seats.h"
 #include "toolkit/solver/translate/translator.h"
 
 enum { MOST_DEPTH = 2500 }; /* It bounds the stack, which may be a thread's. */
@@ -110,6 +112,16 @@ static void clear_list(Translator *translator, const CodeStatement *statement) {
     if (empty) translate_assignment(translator, statement, empty);
 }
 
+/* An item that passes a filter is there only where it passed, so what the filter says of it holds. */
+static const Value *joined_for_trials(Builder *builder, const Loop *loop, const CodeStatement *statement,
+                                      const rulec_type *type, const Value *front, const Value *added) {
+    const Value *a = list_opened(builder, type, front), *b = list_opened(builder, type, added);
+    if (!are_seated(builder, a, b) || a->count + b->count > MOST_OPTIONS) return list_joined(builder, type, a, b);
+    if (statement->kind != IR_PUSH) return seats_joined(builder, a, b, 0);
+    bool keeps_seat = loop && (loop->is_seated || type_part_count(type->item) > 0);
+    return seats_joined(builder, a, value_refined(builder, b), keeps_seat ? loop->seat : 0);
+}
+
 static OWN_FRAME void change_list(Translator *translator, const CodeStatement *statement) {
     Builder *builder = &translator->builder;
     const CodeExpr *place = translate_code(translator, statement->target);
@@ -126,8 +138,9 @@ static OWN_FRAME void change_list(Translator *translator, const CodeStatement *s
     } else if (type->kind == RULEC_BOUNDED) {
         check_room(builder, statement, type->count, list_size(builder, type, list), list_size(builder, other, operand));
     }
-    list = list_joined(builder, type, list, operand);
     const Loop *loop = translator->frame->loop;
+    list = builder->solver->is_for_trials ? joined_for_trials(builder, loop, statement, type, list, operand)
+                                          : list_joined(builder, type, list, operand);
     if (loop && loop->gathers_rolls && place->kind == IR_VARIABLE)
         list = translate_arranged(translator, place->detail, list);
     translate_store(translator, place, list);
@@ -283,6 +296,7 @@ static void ask(Builder *builder, const Frame *frame, Graph *graph) {
 
 Graph *translate_question(Solver *solver, const CodeFunction *function, const void *frame) {
     Translator translator = {.builder = {.solver = solver}, .entry = function, .is_reachable = true};
+    if (solver->is_for_trials) translator.builder.recent_items = TAKE(solver, RecentItem, 1 << RECENT_ITEM_BITS);
     translator.builder.zero = build_constant(&translator.builder, 0);
     translator.builder.stand_in = value_int(&translator.builder, 0);
     Graph *graph = translate_body(&translator);

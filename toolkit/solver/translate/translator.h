@@ -6,14 +6,6 @@
 #include "toolkit/solver/translate/translate.h"
 #include "toolkit/solver/translate/variables.h"
 
-/* Blocks and calls are translated by recursion, which must fit a stack of 1 MB. This keeps a function's variables out
- * of the frames of its callers, where they would be paid for at every level. */
-#ifdef __GNUC__
-#define OWN_FRAME __attribute__((noinline))
-#else
-#define OWN_FRAME
-#endif
-
 /* States that have left by a `return`, `break` or `continue`. */
 typedef struct {
     Node *guard; /* For the exit of a loop that is not unrolled, the OP_EXIT. */
@@ -26,7 +18,7 @@ typedef ARRAY(Jump) Jumps;
 /* A function or an iteration, at whose end the states that jumped rejoin the rest. */
 typedef struct {
     Jumps jumps;
-    Node *guard;
+    Node *guard, *outer_guard;
     int32_t facts, escapes;
 } Scope;
 
@@ -37,6 +29,9 @@ typedef struct Loop {
                          */
     /* In an iteration over a filtered list: that list, the loop's variable, and the item that it is the place of. */
     const Value *list, *place, *item;
+    /* For trials: whether it runs seat by seat, and the seat in hand, from 0. */
+    bool is_seated;
+    int32_t seat;
     Scope iteration;
     Jumps exits;
 } Loop;
@@ -138,6 +133,15 @@ const Value *translate_arranged(Translator *translator, int32_t variable, const 
 bool translate_pooled_loop(Translator *translator, const CodeStatement *loop, int32_t first, const Scalar *last,
                            Hand *hand);
 
+/* trials.c */
+Scalar trial_die(Builder *builder, const CodeStatement *statement, Scalar sides);
+/* Sums dice that do not explode. False unless they are few enough to be rolled one by one. */
+bool trial_dice(Builder *builder, const CodeStatement *statement, Scalar count, Scalar sides, Scalar dropped,
+                Scalar *sum);
+const Value *trial_pool(Translator *translator, const CodeStatement *statement, Scalar size);
+const Value *trial_card(Translator *translator, const CodeStatement *statement);
+bool trial_unrolls(const Translator *translator, const CodeStatement *loop, int32_t first, Scalar last);
+
 /* loops.c */
 void translate_while(Translator *translator, const CodeStatement *statement);
 void translate_for(Translator *translator, const CodeStatement *statement);
@@ -156,7 +160,7 @@ Branch branch_then(Translator *translator, Scalar condition);
 void branch_else(Translator *translator, Branch *branch);
 void branch_end(Translator *translator, Branch *branch);
 
-Scope flow_scope_start(const Translator *translator);
+Scope flow_scope_start(Translator *translator);
 void flow_scope_end(Translator *translator, Scope *scope);
 
 void flow_break(Translator *translator);

@@ -1,5 +1,5 @@
 /* value.c: builds, takes apart and compares values of any type. */
-#include "toolkit/solver/translate/value.h"
+#include "toolkit/solver/translate/seats.h"
 
 const Value *value_leaf(Builder *builder, Scalar scalar) {
     Value *value = TAKE(builder->solver, Value, 1);
@@ -24,6 +24,16 @@ Value *value_tree(Builder *builder, int32_t count) {
     return value;
 }
 
+Value *value_copy(Builder *builder, const Value *tree) {
+    Value *copy = value_tree(builder, tree->count);
+    if (!copy) return NULL;
+    copy->scalar = tree->scalar;
+    copy->seating = tree->seating;
+    copy->has_flags = tree->has_flags;
+    for (int32_t i = 0; i < tree->count; i++) copy->parts[i] = tree->parts[i];
+    return copy;
+}
+
 const Value *value_of_parts(Builder *builder, const Value *first, const Value *second) {
     Value *value = value_tree(builder, second ? 2 : 1);
     if (!value) return builder->stand_in;
@@ -34,11 +44,19 @@ const Value *value_of_parts(Builder *builder, const Value *first, const Value *s
 
 const Value *value_with_part(Builder *builder, const Value *whole, int32_t index, const Value *part) {
     if (builder->solver->failed || whole->parts[index] == part) return whole;
-    Value *copy = value_tree(builder, whole->count);
+    Value *copy = value_copy(builder, whole);
     if (!copy) return whole;
-    copy->scalar = whole->scalar;
-    for (int32_t i = 0; i < whole->count; i++) copy->parts[i] = i == index ? part : whole->parts[i];
+    copy->parts[index] = part;
     return copy;
+}
+
+const Value *value_refined(Builder *builder, const Value *value) {
+    for (int32_t i = 0; i < value->count; i++)
+        value = value_with_part(builder, value, i, value_refined(builder, value->parts[i]));
+    if (value->parts || value->seating) return value;
+    Scalar scalar = scalar_refined(builder, value->scalar);
+    scalar.node = value->scalar.node;
+    return scalar.low == value->scalar.low && scalar.high == value->scalar.high ? value : value_leaf(builder, scalar);
 }
 
 /* ---- Words ---- */
@@ -98,7 +116,8 @@ const Value *value_zero(Builder *builder, const rulec_type *type) { return value
 static bool are_same_leaf(const Value *a, const Value *b) {
     return !a->parts && !b->parts && a->scalar.node == b->scalar.node &&
            a->scalar.denominator == b->scalar.denominator && a->scalar.low == b->scalar.low &&
-           a->scalar.high == b->scalar.high && a->scalar.likely_bound == b->scalar.likely_bound;
+           a->scalar.high == b->scalar.high && a->scalar.likely_bound == b->scalar.likely_bound &&
+           a->seating == b->seating && a->seat == b->seat;
 }
 
 const Value *value_select(Builder *builder, const rulec_type *type, Node *condition, const Value *a, const Value *b) {
@@ -108,6 +127,7 @@ const Value *value_select(Builder *builder, const rulec_type *type, Node *condit
         if (a->addition || b->addition) return list_select(builder, type, condition, a, b);
         a = list_opened(builder, type, a);
         b = list_opened(builder, type, b);
+        if (are_seated(builder, a, b)) return seats_select(builder, type, condition, a, b);
         /* A list that may have gained an item stays open, so that each of its rolls can wait until it is read. */
         bool are_alike = a->count == b->count || (type->kind != RULEC_PER && a->count == b->count + 1);
         if (!a->parts || !b->parts || !are_alike) return list_select(builder, type, condition, a, b);
@@ -115,6 +135,7 @@ const Value *value_select(Builder *builder, const rulec_type *type, Node *condit
     Scalar left = a->scalar, right = b->scalar;
     fraction_align(builder, &left, &right);
     Scalar scalar = scalar_select(builder, condition, left, right);
+    if (a->seat || b->seat) return seat_selected(builder, scalar, condition, a, b);
     if (!a->parts) return value_leaf(builder, scalar);
     Value *value = value_tree(builder, a->count);
     if (!value) return builder->stand_in;
@@ -151,6 +172,7 @@ Scalar value_equal(Builder *builder, const rulec_type *type, const Value *a, con
     if (type_is_listed(type)) {
         a = list_opened(builder, type, a);
         b = list_opened(builder, type, b);
+        if (are_seated(builder, a, b)) return seats_equal(builder, type, a, b);
         if (!a->parts || !b->parts || !scalar_is_constant(a->scalar) || !scalar_is_constant(b->scalar)) {
             return words_equal(builder, list_packed(builder, type, a).node, list_packed(builder, type, b).node);
         }
@@ -195,7 +217,7 @@ static void name_words(Builder *builder, const rulec_type *type, const Value *va
 }
 
 void value_name(Builder *builder, const rulec_type *type, const Value *value, const char *name) {
-    if (!varies(value)) return;
+    if (builder->solver->is_for_trials || !varies(value)) return;
     rulec_trail *trail = TAKE(builder->solver, rulec_trail, 1);
     if (!trail) return;
     trail->name = name;

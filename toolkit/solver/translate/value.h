@@ -17,6 +17,10 @@ struct Value {
     int32_t count;
     struct Slot *slot;               /* Only in a shape; see shape.h. */
     const struct Addition *addition; /* How a packed list was made, where that is known. */
+    /* For trials; see seats.h. An int with a seating is the place of a `seat` or, with none, the list's size. */
+    const struct Seating *seating;
+    Node *seat;
+    bool has_flags; /* Only in a shape: a seated list, whose parts are its items and then their flags. */
 };
 
 /* A list that is `front`, and then `item` if a condition holds. A chain of these leads back to an open list, and is
@@ -31,6 +35,8 @@ const Value *value_leaf(Builder *builder, Scalar scalar);
 const Value *value_int(Builder *builder, int32_t word);
 /* With `count` parts or items, which the caller sets. NULL after a failure. */
 Value *value_tree(Builder *builder, int32_t count);
+/* Likewise, for a tree whose parts the caller changes. */
+Value *value_copy(Builder *builder, const Value *tree);
 /* A record, optional or list of one or two parts; `second` may be NULL. */
 const Value *value_of_parts(Builder *builder, const Value *first, const Value *second);
 const Value *value_with_part(Builder *builder, const Value *whole, int32_t index, const Value *part);
@@ -42,6 +48,8 @@ void value_to_words(Builder *builder, const rulec_type *type, const Value *value
 const Value *value_from_memory(Builder *builder, const rulec_type *type, const void *memory);
 const Value *value_zero(Builder *builder, const rulec_type *type);
 
+/* With the facts of the moment. */
+const Value *value_refined(Builder *builder, const Value *value);
 const Value *value_select(Builder *builder, const rulec_type *type, Node *condition, const Value *a, const Value *b);
 /* Masks the words of `value` that `other` does not share. */
 const Value *value_masked(Builder *builder, Node *condition, const Value *value, const Value *other);
