@@ -96,7 +96,9 @@ static const char *battle(Maker *maker) {
                   "  for k in 1..4 { total += k; theirs = take(theirs + [Trooper(d8, %s)], 9) }\n"
                   "  for turn in 1..%s {\n",
                   maker->style == STYLE_COUNTABLE ? "1d40" : "0", PERCENT(50) ? "d2" : "3 - k mod 3",
-                  PERCENT(50) ? "3 + n" : PERCENT(50) ? "d4" : "2");
+                  PERCENT(50)   ? "3 + n"
+                  : PERCENT(50) ? "d4"
+                                : "2");
     for (int count = BETWEEN(1, 4); count > 0; count--) buffer_printf(&text, "    if turn > 0 { %s }\n", deed(maker));
     buffer_add(&text, "  }\n  return total + d6\n");
     return with_few_dice(maker, buffer_text(&text));

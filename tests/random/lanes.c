@@ -88,10 +88,12 @@ static void note_features(Survey *survey, const char *path, const rulec_type *ty
     bool is_list = type->kind == RULEC_LIST || type->kind == RULEC_BOUNDED;
     for (int i = 0; type->kind == RULEC_RECORD && i < type->count; i++) {
         const rulec_field *field = &type->fields[i];
-        note_features(survey, arena_printf(arena, "%s.%s", path, field->name), field->type, rulec_at(value, field->offset), times);
+        note_features(survey, arena_printf(arena, "%s.%s", path, field->name), field->type,
+                      rulec_at(value, field->offset), times);
     }
     for (int i = 0; is_list && i < rulec_count(type, value); i++)
-        note_features(survey, arena_printf(arena, "%s[%d]", path, i + 1), type->item, rulec_item(type, value, i), times);
+        note_features(survey, arena_printf(arena, "%s[%d]", path, i + 1), type->item, rulec_item(type, value, i),
+                      times);
     if (type->kind == RULEC_RECORD) return;
     const char *name = is_list ? arena_printf(arena, "size(%s) = %d", path, rulec_count(type, value))
                                : arena_printf(arena, "%s = %s", path, show_value(survey->trial, type, value));
@@ -114,7 +116,9 @@ static void compare_features(const Trial *trial, const rulec_question *question,
     FOR_EACH(each, survey.features) {
         const double *counts = (*each)->counts;
         if (is_plausible((uint64_t)counts[0], (counts[0] + counts[1]) / (2 * PLAYED), PLAYED)) continue;
-        wrong(trial, question, arena_printf(trial->arena, "lanes and the evaluator differ\n%s: %g and %g of %d", (*each)->name, counts[0], counts[1], PLAYED));
+        wrong(trial, question,
+              arena_printf(trial->arena, "lanes and the evaluator differ\n%s: %g and %g of %d", (*each)->name,
+                           counts[0], counts[1], PLAYED));
     }
 }
 
@@ -141,8 +145,10 @@ static void compare_on_frame(const Trial *trial, const rulec_odds_program *progr
     bool is_missed = run.ending == LANES_FINISHED && status != RULEC_OK && status != RULEC_TOO_MANY_STEPS;
     study.question.part_count = 0;
     for (; is_missed && study.seed <= SOON; study.seed++) {
-        if (faults_in_evaluator(study, SOON, &tallies[1])) faults++;
-        else rulec_distribution_free(&tallies[1].outcomes);
+        if (faults_in_evaluator(study, SOON, &tallies[1]))
+            faults++;
+        else
+            rulec_distribution_free(&tallies[1].outcomes);
     }
     if (2 * faults > SOON) wrong(trial, question, "lanes miss a fault");
     if (run.ending == LANES_FAULTED && status == RULEC_OK && !faults_in_evaluator(study, LATE, &tallies[1]))
@@ -151,13 +157,16 @@ static void compare_on_frame(const Trial *trial, const rulec_odds_program *progr
 
 void compare_lanes_with_evaluator(const Trial *trial) {
     const OddsProgram *program = odds_program(trial->workspace, trial->program);
-    for (const rulec_entry *entry = trial->rules->entries; entry < trial->rules->entries + trial->rules->entry_count; entry++) {
+    for (const rulec_entry *entry = trial->rules->entries; entry < trial->rules->entries + trial->rules->entry_count;
+         entry++) {
         VECTOR(rulec_field) parts = {0};
         for (int i = 0; i < entry->frame->count; i++) {
-            if (entry->frame->fields[i].changes || i == entry->parameter_count) PUSH(trial->arena, parts, entry->frame->fields[i]);
+            if (entry->frame->fields[i].changes || i == entry->parameter_count)
+                PUSH(trial->arena, parts, entry->frame->fields[i]);
         }
         for (uint64_t seed = 0; entry->rolls && parts.count && seed < FRAMES_OF_EACH; seed++) {
-            rulec_question question = {entry, frame_random(trial, entry, (Luck){seed}, false), parts.items, parts.count, .memory_limit = 256 << 20};
+            rulec_question question = {entry, frame_random(trial, entry, (Luck){seed}, false), parts.items, parts.count,
+                                       .memory_limit = 256 << 20};
             compare_on_frame(trial, &program->tables, &question);
         }
     }

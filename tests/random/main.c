@@ -34,11 +34,17 @@ typedef struct {
 
 static bool read_options(int argc, char **argv, Options *options) {
     static const struct option known[] = {
-        {"from", required_argument, NULL, 'f'}, {"count", required_argument, NULL, 'n'},
-        {"cc", required_argument, NULL, 'c'},   {"odds", no_argument, NULL, 'o'},
-        {"reduce", no_argument, NULL, 'r'},     {"thorough", no_argument, NULL, 't'},
-        {"write", no_argument, NULL, 'w'},      {"confirm", required_argument, NULL, 'C'},
-        {"mutate", no_argument, NULL, 'm'},     {"lanes", no_argument, NULL, 'l'}, {0},
+        {"from", required_argument, NULL, 'f'},
+        {"count", required_argument, NULL, 'n'},
+        {"cc", required_argument, NULL, 'c'},
+        {"odds", no_argument, NULL, 'o'},
+        {"reduce", no_argument, NULL, 'r'},
+        {"thorough", no_argument, NULL, 't'},
+        {"write", no_argument, NULL, 'w'},
+        {"confirm", required_argument, NULL, 'C'},
+        {"mutate", no_argument, NULL, 'm'},
+        {"lanes", no_argument, NULL, 'l'},
+        {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {

@@ -43,6 +43,7 @@ typedef struct {
     Task *tasks;
     size_t current; /* The case that the caller's own thread is on. */
     int32_t threads;
+    bool lacks_lanes; /* The first case could not be simulated in them. */
 } Study;
 
 /* ---- Planning ---- */
@@ -270,6 +271,11 @@ static rulec_question question_for(const Study *study, const Task *task) {
                             .memory_limit = study->request->memory_limit};
 }
 
+static uint64_t share_of_memory(const Study *study, int32_t sharers) {
+    uint64_t limit = study->request->memory_limit;
+    return (limit ? limit : UINT64_C(2) << 30) / (uint64_t)sharers;
+}
+
 static bool odds_progress(void *user, uint64_t work) {
     const Study *study = user;
     size_t count = study->report->case_count;
@@ -281,8 +287,7 @@ static void solve(Study *study, size_t place, int32_t sharers, bool is_caller, r
     Task *task = &study->tasks[place];
     const rulec_odds_program *program = task->version->program;
     rulec_question question = question_for(study, task);
-    if (sharers > 1)
-        question.memory_limit = (question.memory_limit ? question.memory_limit : UINT64_C(2) << 30) / (uint64_t)sharers;
+    if (sharers > 1) question.memory_limit = share_of_memory(study, sharers);
     if (is_caller && study->request->progress) {
         study->current = place;
         question.progress = odds_progress;
@@ -341,9 +346,8 @@ static const rulec_entry *compile_if_worthwhile(void *user, double steps) {
 }
 
 /* Every case has the same seed, so that chance blurs the differences between them less. */
-static bool simulate(Study *study, size_t place) {
+static rulec_study trials_for(Study *study, const Task *task, bool is_caller) {
     const rulec_request *request = study->request;
-    Task *task = &study->tasks[place];
     rulec_study trials = {.question = question_for(study, task),
                           .seed = request->seed,
                           .trials = request->trials,
@@ -352,15 +356,45 @@ static bool simulate(Study *study, size_t place) {
                           .shard = request->shard,
                           .shard_count = request->shard_count,
                           .plain = request->plain};
-    if (request->progress) trials.question.progress = sim_progress;
+    if (request->progress && is_caller) trials.question.progress = sim_progress;
+    if (is_caller) study->current = (size_t)(task - study->tasks);
     trials.question.user = study;
-    study->current = place;
+    return trials;
+}
 
+static const rulec_entry *play_none(void *user, double steps) {
+    (void)user, (void)steps;
+    return NULL;
+}
+
+/* Planning takes one thread, so cases that are planned apart are run side by side. One that must be played a trial at
+ * a time, or that fails, is left to be tried alone. */
+static bool simulate_in_company(void *user, size_t item, int32_t worker) {
+    Study *study = user;
+    Task *task = &study->tasks[1 + item];
+    rulec_study trials = trials_for(study, task, worker == 0);
+    trials.threads = 1;
+    trials.question.memory_limit = share_of_memory(study, study->threads);
+    rulec_tally tally;
+    rulec_fault fault;
+    task->status = rulec_simulate_paced(task->version->program, &trials, &(rulec_pace){play_none, false}, &tally, &fault);
+    if (task->status == RULEC_STOPPED) rulec_distribution_free(&tally.outcomes);
+    task->is_done = task->status == RULEC_OK;
+    task->found = tally.outcomes;
+    task->trials = tally.trials;
+    return (task->is_done || task->status == RULEC_REFUSED) && (worker != 0 || !study->request->progress || sim_progress(study, trials.trials));
+}
+
+static bool simulate(Study *study, size_t place) {
+    Task *task = &study->tasks[place];
+    if (task->is_done) return record(study, task, &study->report->cases[place]);
+    rulec_study trials = trials_for(study, task, true);
     rulec_tally tally = {0};
     rulec_fault fault;
     const Version *version = task->version;
-    rulec_hastener *hasten = version->host->hooks && !version->is_native ? compile_if_worthwhile : NULL;
-    task->status = rulec_simulate_hastened(version->program, &trials, hasten, &tally, &fault);
+    rulec_pace pace = {version->host->hooks && !version->is_native ? compile_if_worthwhile : NULL, study->lacks_lanes};
+    task->status = rulec_simulate_paced(version->program, &trials, &pace, &tally, &fault);
+    if (place == 0) study->lacks_lanes = pace.lacks_lanes;
     task->is_done = task->status == RULEC_OK || task->status == RULEC_STOPPED;
     if (task->is_done) {
         task->found = tally.outcomes;
@@ -370,19 +404,21 @@ static bool simulate(Study *study, size_t place) {
     }
     if (take_fault(study, place, &fault)) return true;
     if (!tally.failed_trial) return false;
-    return rulec_hint(
-        study->job, "this was trial %s; to watch it, `run` with the same arguments and `--seed %" PRIu64 " --explain`",
-        rulec_show_count(study->job, tally.failed_trial), tally.failed_seed);
+    return rulec_hint(study->job, "to watch such a trial, `run` with the same arguments and `--seed %" PRIu64 " --explain`", tally.failed_seed);
 }
 
 static bool simulate_all(Study *study) {
     rulec_report *report = study->report;
-    for (size_t place = 0; place < report->case_count && !report->stopped; place++) {
+    const rulec_request *request = study->request;
+    study->threads = request->threads ? request->threads : rulec_core_count();
+    for (size_t place = 0; place < report->case_count; place++) {
+        bool has_company = study->threads > 1 && report->case_count > 2 * (size_t)study->threads;
+        if (place == 1 && has_company && !report->stopped && !study->lacks_lanes && !request->plain)
+            rulec_parallel(study->threads, report->case_count - 1, simulate_in_company, study);
+        if (place > 0 && !report->stopped && request->progress)
+            report->stopped = !request->progress((double)place / (double)report->case_count);
+        if (report->stopped && !study->tasks[place].is_done) break;
         if (!simulate(study, place)) return false;
-        bool is_last = place + 1 == report->case_count;
-        if (!is_last && study->request->progress &&
-            !study->request->progress((double)(place + 1) / (double)report->case_count))
-            report->stopped = true;
     }
     return true;
 }

@@ -29,10 +29,10 @@ typedef struct {
     rulec_study *study;
     Trials trials;
     Player *players;
-    rulec_hastener *hasten;
+    rulec_pace *pace;
     const rulec_type *row;
     TrialSize size;
-    uint64_t budget;    /* The solver's. */
+    uint64_t budget; /* The solver's. */
     int32_t solver_worker;
     rulec_distribution odds;
     bool solved, stopped;
@@ -120,9 +120,14 @@ static rulec_status draw_all(Simulation *simulation, rulec_tally *tally, rulec_f
 static rulec_status play_all(Simulation *simulation, rulec_tally *tally, rulec_fault *fault) {
     rulec_study *study = simulation->study;
     /* Dice say nothing of how long a trial without them takes. */
-    simulation->trials = trials_of(study, simulation->size.dice > 0 ? (uint64_t)(block_work / played_work(simulation)) + 1 : 256);
-    double steps = (1 + simulation->size.dice + simulation->size.steps) * (double)(simulation->trials.end - simulation->trials.first);
-    if (simulation->hasten && !simulation->stopped) study->question.entry = simulation->hasten(study->question.user, steps);
+    simulation->trials =
+        trials_of(study, simulation->size.dice > 0 ? (uint64_t)(block_work / played_work(simulation)) + 1 : 256);
+    double steps = (1 + simulation->size.dice + simulation->size.steps) *
+                   (double)(simulation->trials.end - simulation->trials.first);
+    rulec_hastener *hasten = simulation->stopped ? NULL : simulation->pace->hasten;
+    const rulec_entry *entry = hasten ? hasten(study->question.user, steps) : study->question.entry;
+    if (entry) study->question.entry = entry;
+    if (!entry) simulation->stopped = true;
 
     int32_t threads = simulation->trials.threads, started = 0;
     Player *players = simulation->players = calloc((size_t)threads, sizeof *players);
@@ -148,7 +153,8 @@ static rulec_status play_all(Simulation *simulation, rulec_tally *tally, rulec_f
 /* ---- In lanes ---- */
 
 /* Plays trials one by one, for one that faults. Gives RULEC_OK if none does. */
-static rulec_status search_for_fault(const Simulation *simulation, uint64_t trials, rulec_tally *tally, rulec_fault *fault) {
+static rulec_status search_for_fault(const Simulation *simulation, uint64_t trials, rulec_tally *tally,
+                                     rulec_fault *fault) {
     rulec_study study = *simulation->study;
     study.trials = trials * SEARCH_SHARE;
     study.shard = study.shard_count = study.question.part_count = 0;
@@ -178,7 +184,8 @@ static rulec_status report_rare_fault(const LanesRun *run, rulec_fault *fault) {
 static rulec_status play_in_lanes(Simulation *simulation, Lanes *lanes, rulec_tally *tally, rulec_fault *fault) {
     const rulec_study *study = simulation->study;
     uint64_t limit = study->step_limit ? study->step_limit : RULEC_STEP_LIMIT;
-    uint64_t last_patience = limit > UINT64_MAX / PATIENCE_PER_STEP ? UINT64_MAX : FIRST_PATIENCE + PATIENCE_PER_STEP * limit;
+    uint64_t last_patience =
+        limit > UINT64_MAX / PATIENCE_PER_STEP ? UINT64_MAX : FIRST_PATIENCE + PATIENCE_PER_STEP * limit;
     for (LanesRun run = {.patience = FIRST_PATIENCE};; run.patience = last_patience) {
         Counter counter = {.parts = study->question.parts, .row = simulation->row, .memory_limit = memory_of(study)};
         lanes_play(lanes, study, &counter, &run);
@@ -189,7 +196,9 @@ static rulec_status play_in_lanes(Simulation *simulation, Lanes *lanes, rulec_ta
         if (run.ending == LANES_RAN_LONG && run.patience == last_patience) return report_rare_fault(&run, fault);
         rulec_status status = search_for_fault(simulation, run.trials_begun, tally, fault);
         if (status != RULEC_OK && status != RULEC_STOPPED) return status;
-        if (run.ending == LANES_FAULTED || status == RULEC_STOPPED) return report_rare_fault(&run, fault);
+        if (run.ending == LANES_FAULTED) return report_rare_fault(&run, fault);
+        simulation->stopped = status == RULEC_STOPPED;
+        if (simulation->stopped) return play_all(simulation, tally, fault);
     }
 }
 
@@ -197,12 +206,15 @@ static rulec_status play_in_lanes(Simulation *simulation, Lanes *lanes, rulec_ta
 
 /* NULL unless they are worth planning, and not far slower than playing. */
 static Lanes *plan_lanes(const Simulation *simulation) {
-    double work = played_work(simulation) * (double)simulation->study->trials;
-    if (work < least_planned_work || simulation->study->trials < FEWEST_IN_LANES || simulation->stopped) return NULL;
+    const rulec_study *study = simulation->study;
+    double work = played_work(simulation) * (double)study->trials;
+    if (work < least_planned_work || study->trials < FEWEST_IN_LANES || simulation->stopped || simulation->pace->lacks_lanes)
+        return NULL;
     int32_t budget = work < LEAST_PLANNING ? LEAST_PLANNING : work < MOST_PLANNING ? (int32_t)work : MOST_PLANNING;
-    Lanes *lanes = lanes_plan(simulation->program, &simulation->study->question, (uint64_t)budget);
-    if (!lanes || lanes_work(lanes) <= most_lanes_to_played * played_work(simulation)) return lanes;
+    Lanes *lanes = lanes_plan(simulation->program, &study->question, (uint64_t)budget);
+    if (lanes && lanes_work(lanes) <= most_lanes_to_played * played_work(simulation)) return lanes;
     lanes_free(lanes);
+    simulation->pace->lacks_lanes = true;
     return NULL;
 }
 
@@ -224,14 +236,13 @@ static rulec_status run_trials(Simulation *simulation, rulec_tally *tally, rulec
         return play_all(simulation, tally, fault);
     }
     share = (lanes_carried(lanes) <= FEW_CARRIED ? solver_share : long_shot_share) * lanes_work(lanes) * trials;
-    rulec_status status = solves_within(simulation, share)
-                              ? draw_all(simulation, tally, fault)
-                              : play_in_lanes(simulation, lanes, tally, fault);
+    rulec_status status = solves_within(simulation, share) ? draw_all(simulation, tally, fault)
+                                                           : play_in_lanes(simulation, lanes, tally, fault);
     lanes_free(lanes);
     return status;
 }
 
-rulec_status rulec_simulate_hastened(const rulec_odds_program *program, rulec_study *study, rulec_hastener *hasten,
+rulec_status rulec_simulate_paced(const rulec_odds_program *program, rulec_study *study, rulec_pace *pace,
                                      rulec_tally *tally, rulec_fault *fault) {
     memset(tally, 0, sizeof *tally);
     const rulec_question *question = &study->question;
@@ -244,7 +255,7 @@ rulec_status rulec_simulate_hastened(const rulec_odds_program *program, rulec_st
     if (!fields) return report_overflow(study, fault);
     rulec_type row = rulec_row_type(question->parts, question->part_count, fields);
 
-    Simulation simulation = {.program = study->plain ? NULL : program, .study = study, .hasten = hasten, .row = &row};
+    Simulation simulation = {.program = study->plain ? NULL : program, .study = study, .pace = pace, .row = &row};
     Player pilot;
     bool ready = player_start(&pilot, study, &row, 0);
     if (ready) simulation.size = player_pilot(&pilot, trials_of(study, 1).stream);
@@ -259,5 +270,5 @@ rulec_status rulec_simulate_hastened(const rulec_odds_program *program, rulec_st
 rulec_status rulec_simulate(const rulec_odds_program *program, const rulec_study *study, rulec_tally *tally,
                             rulec_fault *fault) {
     rulec_study copy = *study;
-    return rulec_simulate_hastened(program, &copy, NULL, tally, fault);
+    return rulec_simulate_paced(program, &copy, &(rulec_pace){NULL, false}, tally, fault);
 }

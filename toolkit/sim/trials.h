@@ -39,12 +39,18 @@ static inline bool trials_go_on(const rulec_study *study, uint64_t done, int32_t
     return worker != 0 || !study->question.progress || study->question.progress(study->question.user, done);
 }
 
-/* Told how many dice and steps are about to be played, it gives the entry to play them with. */
+/* Told how many dice and steps are about to be played one by one, it gives the entry to play them with; or NULL to
+ * stop. It gets the question's `user`. */
 typedef const rulec_entry *rulec_hastener(void *user, double steps);
 
-/* As `rulec_simulate`, for an entry that can be made quicker at a price. `hasten` gets the question's `user`. */
-rulec_status rulec_simulate_hastened(const rulec_odds_program *program, rulec_study *study, rulec_hastener *hasten,
-                                     rulec_tally *tally, rulec_fault *fault);
+/* What the cases of a sweep have in common. */
+typedef struct {
+    rulec_hastener *hasten; /* For an entry that can be made quicker at a price; else NULL. */
+    bool lacks_lanes;       /* A like job could not be played in lanes, so they are not tried. This may set it. */
+} rulec_pace;
+
+rulec_status rulec_simulate_paced(const rulec_odds_program *program, rulec_study *study, rulec_pace *pace,
+                                  rulec_tally *tally, rulec_fault *fault);
 
 /* Each trial draws its outcome from `odds`, by Walker's alias method. */
 rulec_status draw_trials(const rulec_study *study, const rulec_distribution *odds, rulec_tally *tally);

@@ -24,7 +24,8 @@ static void drop_unread(Solver *solver, Routine *routine, Steps *steps) {
     for (int32_t i = steps->count - 1; i >= 0; i--) {
         const Step *step = &steps->items[i];
         moved[i] = step->kind >= STEP_KEEP || column_of(routine, step->result)->last_step != UNREAD;
-        for (int32_t j = 0; moved[i] && j <= MOST_STEP_OPERANDS; j++) column_of(routine, column_read(step, j))->last_step = 0;
+        for (int32_t j = 0; moved[i] && j <= MOST_STEP_OPERANDS; j++)
+            column_of(routine, column_read(step, j))->last_step = 0;
     }
     for (int32_t i = 0; i < steps->count; i++) {
         bool stays = moved[i];
@@ -67,7 +68,8 @@ static void place(Placer *placer, LaneColumn *column) {
 static void place_segment(Placer *placer, Steps *steps, Segment segment, int32_t output_count) {
     Routine *routine = placer->routine;
     find_lives(routine, steps);
-    for (int32_t i = 0; i < output_count && segment == AFTER_LOOP; i++) column_of(routine, routine->outputs[i])->last_step = steps->count - 1;
+    for (int32_t i = 0; i < output_count && segment == AFTER_LOOP; i++)
+        column_of(routine, routine->outputs[i])->last_step = steps->count - 1;
     /* The columns that end at each step, linked through `value`. */
     int32_t *ending = TAKE(placer->solver, int32_t, steps->count);
     for (int32_t i = 0; i < steps->count && !placer->solver->failed; i++) {
@@ -81,7 +83,8 @@ static void place_segment(Placer *placer, Steps *steps, Segment segment, int32_t
         for (int32_t each = ending[i]; each; each = column_of(routine, each)->value)
             ADD_TO(placer->solver, placer->spare[column_of(routine, each)->width], column_of(routine, each)->offset);
         step->result = result->offset;
-        for (int32_t j = 0; j < MOST_STEP_OPERANDS; j++) step->operands[j] = column_of(routine, step->operands[j])->offset;
+        for (int32_t j = 0; j < MOST_STEP_OPERANDS; j++)
+            step->operands[j] = column_of(routine, step->operands[j])->offset;
     }
 }
 

@@ -54,7 +54,8 @@ static Step counted(StepWriter *writer, Held *sum, Held *flag) {
     int32_t left = step.operands[0], right = step.operands[1];
     bool is_below = is_test(flag) && !step.detail;
     if (is_below && before.kind == STEP_COUNT && !before.detail && before.operands[1] == right)
-        return (Step){STEP_COUNT_BELOW, BITS_8, 2, 0, {right, before.operands[2], before.operands[0], left, right, right}, NULL};
+        return (Step){
+            STEP_COUNT_BELOW, BITS_8, 2, 0, {right, before.operands[2], before.operands[0], left, right, right}, NULL};
     if (is_below && before.kind == STEP_COUNT_BELOW && before.detail < FOUR && before.operands[0] == right) {
         before.operands[2 + before.detail++] = left;
         return before;
@@ -70,10 +71,17 @@ static Step chosen_from(Step step, const Held *otherwise) {
     if (before.width != step.width || before.operands[0] != step.operands[0]) return step;
     if (before.kind == STEP_FROM) {
         int32_t option = before.operands[1];
-        before = (Step){STEP_FROM_FOUR, step.width, before.detail * 0x01010101, 0, {step.operands[0], before.operands[2], option, option, option, option}, NULL};
+        before = (Step){STEP_FROM_FOUR,
+                        step.width,
+                        before.detail * 0x01010101,
+                        0,
+                        {step.operands[0], before.operands[2], option, option, option, option},
+                        NULL};
     }
     if (before.kind != STEP_FROM_FOUR || before.detail >> 24 != (before.detail >> 16 & 0xff)) return step;
-    int32_t used = (before.detail >> 8 & 0xff) == (before.detail & 0xff) ? 1 : before.detail >> 24 == (before.detail >> 8 & 0xff) ? 2 : 3;
+    int32_t used = (before.detail >> 8 & 0xff) == (before.detail & 0xff) ? 1
+                   : before.detail >> 24 == (before.detail >> 8 & 0xff)  ? 2
+                                                                         : 3;
     for (int32_t i = used; i < FOUR; i++) {
         before.operands[2 + i] = step.operands[1];
         before.detail = (int32_t)((uint32_t)before.detail & ~(0xffU << 8 * i)) | step.detail << 8 * i;
@@ -84,8 +92,15 @@ static Step chosen_from(Step step, const Held *otherwise) {
 Step step_fused(StepWriter *writer, Step step, Held *a, Held *b) {
     if (step.kind == STEP_FROM) return chosen_from(step, b);
     const Step *before = &b->made_by;
-    if (step.kind == STEP_PUT_SUM && before->kind == STEP_PUT_SUM && before->detail == step.detail && before->width == step.width)
-        return (Step){STEP_PUT_TWO, step.width, step.detail, 0, {step.operands[0], step.operands[1], before->operands[2], before->operands[0], before->operands[1]}, NULL};
+    if (step.kind == STEP_PUT_SUM && before->kind == STEP_PUT_SUM && before->detail == step.detail &&
+        before->width == step.width)
+        return (Step){
+            STEP_PUT_TWO,
+            step.width,
+            step.detail,
+            0,
+            {step.operands[0], step.operands[1], before->operands[2], before->operands[0], before->operands[1]},
+            NULL};
     if (step.kind == STEP_SELECT && is_test(a)) {
         Test test = test_of(writer, a, false);
         int32_t then = step.operands[test.is_turned ? 2 : 1], otherwise = step.operands[test.is_turned ? 1 : 2];
@@ -96,8 +111,12 @@ Step step_fused(StepWriter *writer, Step step, Held *a, Held *b) {
     case STEP_LESS: step.kind = STEP_TEST; return step;
     case STEP_XOR: return is_flag(a) && held_is_known(b) && b->range.low == 1 ? negation(writer, a) : step;
     case STEP_AND:
-    case STEP_OR: return is_flag(a) && is_flag(b) && (is_test(a) || is_test(b)) ? both(writer, a, b, step.kind == STEP_OR) : step;
-    case STEP_ADD: return is_test(b) || is_pair(b) ? counted(writer, a, b) : is_test(a) || is_pair(a) ? counted(writer, b, a) : step;
+    case STEP_OR:
+        return is_flag(a) && is_flag(b) && (is_test(a) || is_test(b)) ? both(writer, a, b, step.kind == STEP_OR) : step;
+    case STEP_ADD:
+        return is_test(b) || is_pair(b)   ? counted(writer, a, b)
+               : is_test(a) || is_pair(a) ? counted(writer, b, a)
+                                          : step;
     default: return step;
     }
 }

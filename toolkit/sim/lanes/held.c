@@ -43,7 +43,8 @@ Held *held_in(StepWriter *writer, int32_t column, Interval range) {
 }
 
 Held *held_afresh(StepWriter *writer, const Held *value) {
-    return held_is_known(value) ? held_constant(writer, value->range.low) : held_in(writer, value->columns[value->width], value->range);
+    return held_is_known(value) ? held_constant(writer, value->range.low)
+                                : held_in(writer, value->columns[value->width], value->range);
 }
 
 static int32_t constant_column(StepWriter *writer, int32_t value, Width width) {
@@ -53,7 +54,8 @@ static int32_t constant_column(StepWriter *writer, int32_t value, Width width) {
     }
     int32_t column = write_column(writer, width);
     if (writer->solver->failed) return 0;
-    writer->routine->columns.items[column] = (LaneColumn){.width = width, .lasts = true, .is_constant = true, .value = value};
+    writer->routine->columns.items[column] =
+        (LaneColumn){.width = width, .lasts = true, .is_constant = true, .value = value};
     ADD_TO(writer->solver, writer->constants, column);
     return column;
 }
@@ -62,7 +64,12 @@ int32_t held_column(StepWriter *writer, Held *value, Width width) {
     if (value->columns[width]) return value->columns[width];
     if (held_is_known(value)) return constant_column(writer, (int32_t)value->range.low, width);
     value->columns[width] = write_column(writer, width);
-    write_step(writer, (Step){(StepKind)(STEP_COPY_8 + value->width), width, 0, value->columns[width], {value->columns[value->width]}, NULL});
+    write_step(writer, (Step){(StepKind)(STEP_COPY_8 + value->width),
+                              width,
+                              0,
+                              value->columns[width],
+                              {value->columns[value->width]},
+                              NULL});
     return value->columns[width];
 }
 
@@ -106,9 +113,11 @@ static Interval range_of(Op op, Interval a, Interval b) {
 
 /* The low bits of a sum need only the low bits of its terms, but to compare needs them all. */
 Held *held_binary(StepWriter *writer, Op op, Held *a, Held *b, Interval bounds) {
-    static const StepKind kinds[] = {[OP_ADD] = STEP_ADD, [OP_SUBTRACT] = STEP_SUBTRACT, [OP_MULTIPLY] = STEP_MULTIPLY,
-                                     [OP_MIN] = STEP_MIN, [OP_MAX] = STEP_MAX, [OP_EQUAL] = STEP_EQUAL, [OP_LESS] = STEP_LESS,
-                                     [OP_AND] = STEP_AND, [OP_OR] = STEP_OR, [OP_XOR] = STEP_XOR};
+    static const StepKind kinds[] = {
+        [OP_ADD] = STEP_ADD,   [OP_SUBTRACT] = STEP_SUBTRACT, [OP_MULTIPLY] = STEP_MULTIPLY,
+        [OP_MIN] = STEP_MIN,   [OP_MAX] = STEP_MAX,           [OP_EQUAL] = STEP_EQUAL,
+        [OP_LESS] = STEP_LESS, [OP_AND] = STEP_AND,           [OP_OR] = STEP_OR,
+        [OP_XOR] = STEP_XOR};
     Interval range = narrowed(range_of(op, a->range, b->range), bounds);
     if (range.low == range.high) return held_constant(writer, range.low);
     if (op == OP_EQUAL && held_is_known(b) && b->range.low == a->range.low)
@@ -121,7 +130,9 @@ Held *held_binary(StepWriter *writer, Op op, Held *a, Held *b, Interval bounds) 
     return held_step(writer, step_fused(writer, step, a, b), gives_flag ? BITS_8 : width, range);
 }
 
-static Held *plainly(StepWriter *writer, Op op, Held *a, Held *b) { return held_binary(writer, op, a, b, INTERVAL_INT); }
+static Held *plainly(StepWriter *writer, Op op, Held *a, Held *b) {
+    return held_binary(writer, op, a, b, INTERVAL_INT);
+}
 
 static Held *offset_by(StepWriter *writer, Held *a, int64_t by) {
     return by ? plainly(writer, OP_ADD, a, held_constant(writer, by)) : a;
@@ -133,13 +144,20 @@ static Held *is_negative(StepWriter *writer, Held *a) { return plainly(writer, O
 
 /* ---- Choosing ---- */
 
-Held *held_choice(StepWriter *writer, StepKind kind, Held *by, int32_t detail, Held *then, Held *otherwise, Interval bounds) {
+Held *held_choice(StepWriter *writer, StepKind kind, Held *by, int32_t detail, Held *then, Held *otherwise,
+                  Interval bounds) {
     if (kind == STEP_SELECT && held_is_known(by)) return by->range.low ? then : otherwise;
     Interval chosen = kind == STEP_PUT_SUM ? interval_add(then->range, otherwise->range) : then->range;
     Interval range = narrowed(interval_join(chosen, otherwise->range), bounds);
     if (range.low == range.high) return held_constant(writer, range.low);
     Width width = width_for(range);
-    Step step = {kind, width, detail, 0, {held_column(writer, by, BITS_8), held_column(writer, then, width), held_column(writer, otherwise, width)}, NULL};
+    Step step = {
+        kind,
+        width,
+        detail,
+        0,
+        {held_column(writer, by, BITS_8), held_column(writer, then, width), held_column(writer, otherwise, width)},
+        NULL};
     return held_step(writer, step_fused(writer, step, by, otherwise), width, range);
 }
 
@@ -148,10 +166,12 @@ static bool are_one(const Held *a, const Held *b) {
 }
 
 Held *held_pick(StepWriter *writer, Held *index, Held *const *options, int32_t count, Interval bounds) {
-    int32_t first = rulec_clamp(index->range.low, 0, count - 1), last = rulec_clamp(index->range.high, first, count - 1);
+    int32_t first = rulec_clamp(index->range.low, 0, count - 1),
+            last = rulec_clamp(index->range.high, first, count - 1);
     Held *value = options[first];
     for (int32_t i = first + 1; i <= last; i++) {
-        if (!are_one(options[i], options[i - 1])) value = held_choice(writer, STEP_FROM, index, i, options[i], value, bounds);
+        if (!are_one(options[i], options[i - 1]))
+            value = held_choice(writer, STEP_FROM, index, i, options[i], value, bounds);
     }
     return value;
 }
@@ -164,8 +184,14 @@ static Held *shuffled(StepWriter *writer, Held *index, const int32_t *words, int
     for (int32_t first = 0; first < count; first += SHUFFLE_SIZE) {
         int8_t *bytes = TAKE(writer->solver, int8_t, SHUFFLE_SIZE);
         for (int32_t i = 0; bytes && i < SHUFFLE_SIZE; i++)
-            bytes[i] = (int8_t)rulec_clamp(words[least(first + i, count - 1)] - base, (int32_t)held.low, (int32_t)held.high);
-        Step step = {STEP_SHUFFLE, BITS_8, count - first > SHUFFLE_SIZE / 2 ? SHUFFLE_SIZE : SHUFFLE_SIZE / 2, 0, {held_column(writer, index, BITS_8)}, bytes};
+            bytes[i] =
+                (int8_t)rulec_clamp(words[least(first + i, count - 1)] - base, (int32_t)held.low, (int32_t)held.high);
+        Step step = {STEP_SHUFFLE,
+                     BITS_8,
+                     count - first > SHUFFLE_SIZE / 2 ? SHUFFLE_SIZE : SHUFFLE_SIZE / 2,
+                     0,
+                     {held_column(writer, index, BITS_8)},
+                     bytes};
         Held *part = held_step(writer, step, BITS_8, held);
         value = value ? held_choice(writer, STEP_FROM, index, first, part, value, held) : part;
     }
@@ -183,12 +209,14 @@ Held *held_entry(StepWriter *writer, Held *index, const int32_t *words, int32_t 
     }
     range = narrowed(range, bounds);
     if (range.low == range.high) return held_constant(writer, range.low);
-    if (runs == 2 && words[0] + (int64_t)words[count - 1] == 1 && interval_within(interval_point(words[0]), FLAG_RANGE)) {
+    if (runs == 2 && words[0] + (int64_t)words[count - 1] == 1 &&
+        interval_within(interval_point(words[0]), FLAG_RANGE)) {
         return words[0] ? held_binary(writer, OP_LESS, index, held_constant(writer, last_run), range)
                         : held_binary(writer, OP_LESS, held_constant(writer, last_run - 1), index, range);
     }
     int32_t shuffles = (count + SHUFFLE_SIZE - 1) / SHUFFLE_SIZE;
-    bool can_shuffle = shuffles <= MOST_SHUFFLES && range.high - range.low <= UINT8_MAX && range.low < INT32_MAX - UINT8_MAX;
+    bool can_shuffle =
+        shuffles <= MOST_SHUFFLES && range.high - range.low <= UINT8_MAX && range.low < INT32_MAX - UINT8_MAX;
     if (can_shuffle && runs > 2 * shuffles + 3 * (shuffles > 1)) return shuffled(writer, index, words, count, range);
     Held **options = count <= INT8_MAX && runs <= MOST_SELECTED_RUNS ? TAKE(writer->solver, Held *, count) : NULL;
     for (int32_t i = 0; options && i < count; i++)
@@ -215,7 +243,8 @@ static Held *rounded_quotient(StepWriter *writer, Held *a, Held *b, rulec_roundi
     if (2 * (interval_magnitude(a->range) + b->range.high) > INT32_MAX) return NULL;
     if (rounding == RULEC_CEIL) return floored(writer, plainly(writer, OP_ADD, a, offset_by(writer, b, -1)), b, bounds);
     Held *size = a->range.low < 0 ? held_binary(writer, OP_MAX, a, negated(writer, a), interval_abs(a->range)) : a;
-    if (rounding == RULEC_NEAREST) size = plainly(writer, OP_ADD, size, floored(writer, b, held_constant(writer, 2), INTERVAL_INT));
+    if (rounding == RULEC_NEAREST)
+        size = plainly(writer, OP_ADD, size, floored(writer, b, held_constant(writer, 2), INTERVAL_INT));
     Held *whole = floored(writer, size, b, INTERVAL_INT);
     return held_choice(writer, STEP_SELECT, is_negative(writer, a), 0, negated(writer, whole), whole, bounds);
 }
@@ -246,7 +275,14 @@ static Held *int_faults(StepWriter *writer, const CodeExpr *expr, Held *const *o
     case IR_MULTIPLY:
         if (interval_within(range_of(op, a->range, b->range), INTERVAL_INT)) return never;
         if (op != OP_MULTIPLY) return sum_wraps(writer, op, a, b);
-        return held_step(writer, (Step){STEP_OVERFLOWS, BITS_32, 0, 0, {held_column(writer, a, BITS_32), held_column(writer, b, BITS_32)}, NULL}, BITS_8, FLAG_RANGE);
+        return held_step(writer,
+                         (Step){STEP_OVERFLOWS,
+                                BITS_32,
+                                0,
+                                0,
+                                {held_column(writer, a, BITS_32), held_column(writer, b, BITS_32)},
+                                NULL},
+                         BITS_8, FLAG_RANGE);
     case IR_NEGATE:
     case IR_ABS: return plainly(writer, OP_EQUAL, a, held_constant(writer, INT32_MIN));
     case IR_MOD: return plainly(writer, OP_EQUAL, b, never);

@@ -4,7 +4,8 @@
 
 #include "toolkit/sim/lanes/routine.h"
 
-/* A value, with its column at each width that has been wanted. One whose range is a point is a constant, and has none. */
+/* A value, with its column at each width that has been wanted. One whose range is a point is a constant, and has none.
+ */
 typedef struct {
     Interval range;
     Width width;
@@ -43,7 +44,8 @@ Step step_fused(StepWriter *writer, Step step, Held *a, Held *b);
 /* In these, `bounds` are what is known of the result apart from its operands. */
 Held *held_binary(StepWriter *writer, Op op, Held *a, Held *b, Interval bounds);
 /* STEP_SELECT, or one of the kinds that choose by an index. */
-Held *held_choice(StepWriter *writer, StepKind kind, Held *by, int32_t detail, Held *then, Held *otherwise, Interval bounds);
+Held *held_choice(StepWriter *writer, StepKind kind, Held *by, int32_t detail, Held *then, Held *otherwise,
+                  Interval bounds);
 Held *held_pick(StepWriter *writer, Held *index, Held *const *options, int32_t count, Interval bounds);
 Held *held_entry(StepWriter *writer, Held *index, const int32_t *words, int32_t count, Interval bounds);
 /* Any plain node but a pick. */

@@ -17,6 +17,7 @@ enum {
     FEWEST_BLOCKS = 32,
     BLOCK_WORK = 50000000,
     NODES_TO_REFILL = 100, /* What it takes to go through the lanes one by one. */
+    PLANNING_MEMORY = 256 << 20,
     WARMING_LAPS = 20000,
     MOST_PASSED_GUESSES = 2,
     ALIGNMENT = 64,
@@ -74,7 +75,8 @@ static void lane_player_free(LanePlayer *player) {
 
 static void load_routine(LaneMachine *machine, const Routine *routine) {
     machine->routine = routine;
-    for (const LaneColumn *each = routine->columns.items; each < routine->columns.items + routine->columns.count; each++) {
+    for (const LaneColumn *each = routine->columns.items; each < routine->columns.items + routine->columns.count;
+         each++) {
         char *column = machine->columns + each->offset;
         if (each->lasts) memset(column, 0, (size_t)LANES << each->width);
         for (int32_t i = 0; each->is_constant && i < LANES; i++) {
@@ -88,7 +90,7 @@ static void load_routine(LaneMachine *machine, const Routine *routine) {
 /* A block under way. */
 typedef struct {
     int32_t size, begun;
-    int32_t trials[LANES]; /* The one in each lane. */
+    int32_t trials[LANES];           /* The one in each lane. */
     int32_t idle[LANES], idle_count; /* The lanes that are not in the loop. */
 } Block;
 
@@ -105,12 +107,14 @@ static void find_idle(const LaneMachine *machine, Block *block) {
 static Ending finish_trials(LanePlayer *player, Block *block, int32_t width) {
     LaneMachine *machine = &player->machine;
     char *due = memset(machine->columns + machine->routine->due, false, LANES);
-    for (int32_t i = 0; i < block->idle_count; i++) due[block->idle[i]] = (char)(block->trials[block->idle[i]] != NO_TRIAL);
+    for (int32_t i = 0; i < block->idle_count; i++)
+        due[block->idle[i]] = (char)(block->trials[block->idle[i]] != NO_TRIAL);
     Ending ending = block->begun ? machine_run(machine, AFTER_LOOP) : RAN_THROUGH;
     for (int32_t word = 0; word < width && ending == RAN_THROUGH; word++) {
         const int32_t *column = (const int32_t *)(machine->columns + machine->routine->outputs[word]);
         for (const int32_t *lane = block->idle; lane < block->idle + block->idle_count; lane++) {
-            if (due[*lane]) player->outcomes[(size_t)block->trials[*lane] * (size_t)width + (size_t)word] = column[*lane];
+            if (due[*lane])
+                player->outcomes[(size_t)block->trials[*lane] * (size_t)width + (size_t)word] = column[*lane];
         }
     }
     return ending;
@@ -180,7 +184,8 @@ static const Interval *guesses_from(Lanes *lanes, const Interval *seen) {
 static bool warm_up(Lanes *lanes) {
     LanePlayer player = {0};
     Ending ending = RAN_TOO_LONG;
-    if (lane_player_start(&player, lanes, LANES)) ending = play_block(lanes, &player, &lanes->wide, 0, LANES, WARMING_LAPS);
+    if (lane_player_start(&player, lanes, LANES))
+        ending = play_block(lanes, &player, &lanes->wide, 0, LANES, WARMING_LAPS);
     const Interval *guesses = ending == RAN_THROUGH ? guesses_from(lanes, player.machine.seen) : NULL;
     if (guesses) routine_lower(&lanes->solver, &lanes->needs, guesses, &lanes->narrow);
     /* With no lane refilled, about half of that work was wasted. */
@@ -195,6 +200,7 @@ Lanes *lanes_plan(const rulec_odds_program *program, const rulec_question *quest
     lanes->doubles = double_arithmetic();
     lanes->budget = budget;
     lanes->question = *question;
+    lanes->question.memory_limit = PLANNING_MEMORY;
     lanes->question.progress = is_within_plan;
     lanes->question.user = lanes;
     Solver *solver = &lanes->solver;
@@ -249,7 +255,8 @@ static bool count_block(const Playing *playing, LanePlayer *player, uint64_t sta
     int32_t width = outcome_width(playing->lanes);
     for (int32_t i = 0; i < size; i++) {
         bool is_ours = start + (uint64_t)i >= playing->trials.first && start + (uint64_t)i < playing->trials.end;
-        if (is_ours && !counter_add_words(&player->counter, player->outcomes + (size_t)i * (size_t)width, width)) return false;
+        if (is_ours && !counter_add_words(&player->counter, player->outcomes + (size_t)i * (size_t)width, width))
+            return false;
     }
     return true;
 }
@@ -286,6 +293,7 @@ static bool count_outcomes(Lanes *lanes, const Counter *rows, Counter *counter) 
     const rulec_question *question = solver->question;
     const Cone *cone = &lanes->needs.outcome;
     const Nodes *outputs = &lanes->needs.graph->outputs;
+    solver->memory_limit = PLANNING_MEMORY + counter->memory_limit / 2;
     int32_t *words = TAKE(solver, int32_t, outputs->count + 1);
     char *frame = solver_take(solver, question->entry->frame->size);
     for (const Counted *row = rows->outcomes; row < rows->outcomes + rows->outcome_count && !solver->failed; row++) {
@@ -317,13 +325,15 @@ static void gather_lanes(const Playing *playing, Counter *counter, LanesRun *run
     bool is_stopped = false;
     for (const LanePlayer *player = playing->players; player < playing->players + playing->trials.threads; player++) {
         is_stopped = is_stopped || player->ending == LANES_STOPPED;
-        if (player->ending > LANES_STOPPED && (!first_wrong || player->last_block < first_wrong->last_block)) first_wrong = player;
+        if (player->ending > LANES_STOPPED && (!first_wrong || player->last_block < first_wrong->last_block))
+            first_wrong = player;
     }
     run->ending = first_wrong ? first_wrong->ending : is_stopped ? LANES_STOPPED : LANES_FINISHED;
     if (first_wrong) {
         run->trials_begun = (first_wrong->last_block + 1) * playing->block_size;
         run->place = solver_place(&playing->lanes->solver, NULL);
-        if (run->ending == LANES_FAULTED) describe_check(&playing->lanes->solver, first_wrong->machine.failed_check, run);
+        if (run->ending == LANES_FAULTED)
+            describe_check(&playing->lanes->solver, first_wrong->machine.failed_check, run);
     }
     for (int32_t i = 0; i < playing->trials.threads && run->ending <= LANES_STOPPED; i++) {
         if (!count_outcomes(playing->lanes, &playing->players[i].counter, counter)) run->ending = LANES_LACK_MEMORY;
@@ -335,7 +345,8 @@ void lanes_play(Lanes *lanes, const rulec_study *study, Counter *counter, LanesR
     Playing playing = {lanes, study, run, .block_size = (uint64_t)rulec_clamp(size, FEWEST_IN_BLOCK, MOST_IN_BLOCK)};
     playing.trials = trials_of(study, playing.block_size);
     playing.first_block = playing.trials.first / playing.block_size;
-    uint64_t end_block = playing.trials.end > playing.trials.first ? (playing.trials.end - 1) / playing.block_size + 1 : playing.first_block;
+    uint64_t end_block = playing.trials.end > playing.trials.first ? (playing.trials.end - 1) / playing.block_size + 1
+                                                                   : playing.first_block;
     int32_t threads = playing.trials.threads;
     playing.players = calloc((size_t)threads, sizeof *playing.players);
     bool ready = playing.players != NULL;

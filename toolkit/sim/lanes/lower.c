@@ -30,7 +30,7 @@ typedef struct {
     const Node *draw;
     bool is_main;
     ARRAY(Carried) carried;
-    Carried laps_left; /* Of a `for`. */
+    Carried laps_left;     /* Of a `for`. */
     ARRAY(int32_t) leaves; /* The steps that go to its end. */
 } Looping;
 
@@ -84,7 +84,8 @@ static Held *lower_tabled(Lowering *lowering, Node *node, const Tabled *table) {
         Interval range = node_range(table->leaves.items[i]);
         Held *digit = held_of(lowering, table->leaves.items[i]);
         if (range.low) digit = held_binary(writer, OP_SUBTRACT, digit, held_constant(writer, range.low), places);
-        if (index) index = held_binary(writer, OP_MULTIPLY, index, held_constant(writer, range.high - range.low + 1), places);
+        if (index)
+            index = held_binary(writer, OP_MULTIPLY, index, held_constant(writer, range.high - range.low + 1), places);
         index = index ? held_binary(writer, OP_ADD, index, digit, places) : digit;
     }
     return held_entry(writer, index, table->words, table->count, node_range(node));
@@ -130,10 +131,15 @@ static Held *lower_dice(Lowering *lowering, const Node *draw) {
     StepWriter *writer = &lowering->writer;
     Interval sides = node_range(draw->operands[draw->op == OP_DICE]), faces = {1, sides.high};
     if (draw->op == OP_DIE && draw->operands[0]->op == OP_CONSTANT && sides.high <= INT8_MAX)
-        return held_step(writer, (Step){.kind = STEP_DIE, .detail = (int32_t)sides.high, .operands = {held_column(writer, held_constant(writer, sides.high), BITS_16)}}, BITS_8, faces);
+        return held_step(writer,
+                         (Step){.kind = STEP_DIE,
+                                .detail = (int32_t)sides.high,
+                                .operands = {held_column(writer, held_constant(writer, sides.high), BITS_16)}},
+                         BITS_8, faces);
     if (draw->op == OP_DIE && sides.high <= MOST_MIXED_SIDES) {
         int32_t column = held_column(writer, lowered(lowering, draw->operands[0]), BITS_16);
-        return held_step(writer, (Step){STEP_MIXED_DIE, BITS_16, (int32_t)sides.high, 0, {column}, NULL}, BITS_16, faces);
+        return held_step(writer, (Step){STEP_MIXED_DIE, BITS_16, (int32_t)sides.high, 0, {column}, NULL}, BITS_16,
+                         faces);
     }
     Held *none = held_constant(writer, 0), *active = held_in(writer, lowering->active, (Interval){0, 1});
     Held *dice[] = {held_constant(writer, 1), none, none, none};
@@ -202,7 +208,8 @@ static void start_lap(Lowering *lowering, const Looping *loop) {
     for (int32_t i = 0; i < body->nodes.count; i++) {
         Node *node = body->nodes.items[i];
         node->mark = 0;
-        if (node->op == OP_INPUT && node->is_live && !node->next) hold(lowering, node, held_afresh(writer, held_of(lowering, node->source)));
+        if (node->op == OP_INPUT && node->is_live && !node->next)
+            hold(lowering, node, held_afresh(writer, held_of(lowering, node->source)));
     }
     for (const Carried *each = loop->carried.items; each < loop->carried.items + loop->carried.count; each++)
         hold(lowering, each->input, held_in(writer, each->column, each->range));
@@ -221,7 +228,9 @@ static void write_carried(Lowering *lowering, const Looping *loop, const Node *e
     Held **values = TAKE(writer->solver, Held *, loop->carried.count);
     for (int32_t i = 0; values && i < loop->carried.count && !writer->solver->failed; i++) {
         const Carried *each = &loop->carried.items[i];
-        Node *node = !exit ? each->input->next : each->input->at_most ? each->input : exit->operands[1 + each->input->position];
+        Node *node = !exit                  ? each->input->next
+                     : each->input->at_most ? each->input
+                                            : exit->operands[1 + each->input->position];
         if (node == each->input) continue;
         Held *value = lowered(lowering, node);
         watch(writer, each, where, value);
@@ -254,7 +263,8 @@ static Held *laps_left(StepWriter *writer, const Looping *loop) {
 static void leave_after_last_lap(Lowering *lowering, Looping *loop) {
     StepWriter *writer = &lowering->writer;
     if (loop->draw->op != OP_FOR) return;
-    leave_loop_if(lowering, loop, held_binary(writer, OP_EQUAL, laps_left(writer, loop), held_constant(writer, 0), INTERVAL_INT), NULL);
+    leave_loop_if(lowering, loop,
+                  held_binary(writer, OP_EQUAL, laps_left(writer, loop), held_constant(writer, 0), INTERVAL_INT), NULL);
 }
 
 static void lower_lap(Lowering *lowering, Looping *loop) {
@@ -314,7 +324,8 @@ static void lower_loop(Lowering *lowering, Node *draw) {
 
 static void lower_result(Lowering *lowering, Node *result) {
     const Node *draw = result->operands[0];
-    Held *value = held_afresh(&lowering->writer, held_of(lowering, draw->body ? draw->body->inputs.items[result->detail] : draw));
+    Held *value =
+        held_afresh(&lowering->writer, held_of(lowering, draw->body ? draw->body->inputs.items[result->detail] : draw));
     Interval range = interval_meet(value->range, node_range(result));
     if (range.low < range.high) value->range = range;
     hold(lowering, result, value);
@@ -322,7 +333,8 @@ static void lower_result(Lowering *lowering, Node *result) {
 
 static void lower_check(Lowering *lowering, const Node *check) {
     if (lowered(lowering, check->operands[0])->range.high == 0) return;
-    write_step(&lowering->writer, (Step){STEP_CHECK, BITS_8, 0, 0, {flags_of(lowering, check->operands[0]), lowering->active}, check});
+    write_step(&lowering->writer,
+               (Step){STEP_CHECK, BITS_8, 0, 0, {flags_of(lowering, check->operands[0]), lowering->active}, check});
 }
 
 static void lower_nodes(Lowering *lowering, const Graph *graph, int32_t first, int32_t end, Looping *loop) {
@@ -356,7 +368,8 @@ bool routine_lower(Solver *solver, const Needs *needs, const Interval *guesses, 
     lower_nodes(&lowering, needs->graph, 0, needs->graph->nodes.count, NULL);
     if (!needs->main_loop) {
         writer->segment = LAP;
-        keep(writer, routine->looping, held_column(writer, held_constant(writer, true), BITS_8), held_constant(writer, false));
+        keep(writer, routine->looping, held_column(writer, held_constant(writer, true), BITS_8),
+             held_constant(writer, false));
         writer->segment = AFTER_LOOP;
     }
     const Nodes *leaves = &needs->outcome.leaves;

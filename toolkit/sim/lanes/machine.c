@@ -65,7 +65,8 @@ static uint64_t lane_seed(const LaneMachine *machine, int32_t lane) {
 }
 
 /* Lemire's multiply and reject, on 16 bits. Few lanes are `doubtful`. */
-RULEC_ALWAYS_INLINE void throw_again(LaneMachine *machine, const int8_t *doubtful, const uint16_t *sides, uint16_t same_sides) {
+RULEC_ALWAYS_INLINE void throw_again(LaneMachine *machine, const int8_t *doubtful, const uint16_t *sides,
+                                     uint16_t same_sides) {
     for (const int8_t *lane = doubtful; (lane = memchr(lane, true, (size_t)(doubtful + LANES - lane))); lane++) {
         int32_t i = (int32_t)(lane - doubtful);
         uint32_t range = sides ? sides[i] : same_sides;
@@ -75,7 +76,8 @@ RULEC_ALWAYS_INLINE void throw_again(LaneMachine *machine, const int8_t *doubtfu
 }
 
 /* One throw serves for as many dice as have no more than 256 outcomes together. */
-RULEC_ALWAYS_INLINE void roll_die(LaneMachine *machine, uint16_t sides, const uint16_t *column_of_sides, int8_t *faces) {
+RULEC_ALWAYS_INLINE void roll_die(LaneMachine *machine, uint16_t sides, const uint16_t *column_of_sides,
+                                  int8_t *faces) {
     LaneDice *dice = &machine->dice;
     uint16_t *bits = machine->bits;
     if (dice->sides != sides || !dice->left) {
@@ -150,7 +152,8 @@ __attribute__((target("avx2"))) static void shuffle_with_avx2(const Step *step, 
     Bytes low = halves[0], high = halves[step->detail > HALF];
     for (size_t i = 0; i < LANES / sizeof(Bytes); i++) {
         Bytes at = ((const Bytes *)index)[i], within = at & (HALF - 1);
-        ((Bytes *)result)[i] = __builtin_ia32_pblendvb256(__builtin_ia32_pshufb256(low, within), __builtin_ia32_pshufb256(high, within), (Bytes)((at & HALF) != 0));
+        ((Bytes *)result)[i] = __builtin_ia32_pblendvb256(
+            __builtin_ia32_pshufb256(low, within), __builtin_ia32_pshufb256(high, within), (Bytes)((at & HALF) != 0));
     }
 }
 #else
@@ -168,40 +171,46 @@ static bool hold_to_guess(LaneMachine *machine, int32_t guess, Interval found) {
 }
 
 /* The cases for one width: `T` is its int, and `U` the unsigned one. */
-#define STEPS_OF_WIDTH(width, T, U, LOWEST, HIGHEST) \
-    STEP_CASE(STEP_ADD, width, T, T, T, (T)((U)a[i] + (U)b[i])) \
-    STEP_CASE(STEP_SUBTRACT, width, T, T, T, (T)((U)a[i] - (U)b[i])) \
-    STEP_CASE(STEP_MULTIPLY, width, T, T, T, (T)((uint32_t)a[i] * (uint32_t)b[i])) \
-    STEP_CASE(STEP_MIN, width, T, T, T, a[i] < b[i] ? a[i] : b[i]) \
-    STEP_CASE(STEP_MAX, width, T, T, T, a[i] > b[i] ? a[i] : b[i]) \
-    STEP_CASE(STEP_AND, width, T, T, T, a[i] & b[i]) \
-    STEP_CASE(STEP_OR, width, T, T, T, a[i] | b[i]) \
-    STEP_CASE(STEP_XOR, width, T, T, T, a[i] ^ b[i]) \
-    STEP_CASE(STEP_EQUAL, width, int8_t, T, T, a[i] == b[i]) \
-    STEP_CASE(STEP_LESS, width, int8_t, T, T, a[i] < b[i]) \
-    STEP_CASE(STEP_SELECT, width, T, int8_t, T, EITHER(T, a[i] == 0, c[i], b[i])) \
-    STEP_CASE(STEP_KEEP, width, T, int8_t, T, EITHER(T, a[i] == 0, result[i], b[i])) \
-    STEP_CASE(STEP_PUT, width, T, int8_t, T, EITHER(T, a[i] == INDEX(0), b[i], c[i])) \
-    STEP_CASE(STEP_PUT_SUM, width, T, int8_t, T, (T)((U)c[i] + (U)EITHER(T, a[i] == INDEX(0), b[i], 0))) \
-    STEP_CASE(STEP_FROM, width, T, int8_t, T, EITHER(T, a[i] < INDEX(0), c[i], b[i])) \
-    STEP_CASE(STEP_SELECT_TEST, width, T, int8_t, T, EITHER(T, a[i] < bytes[i], c[i], d[i])) \
-    STEP_CASE(STEP_PUT_TWO, width, T, int8_t, T, (T)((U)c[i] + (U)EITHER(T, a[i] == INDEX(0), b[i], 0) + (U)EITHER(T, ((const int8_t *)d)[i] == INDEX(0), e[i], 0))) \
-    STEP_CASE(STEP_FROM_FOUR, width, T, int8_t, T, EITHER(T, a[i] < INDEX(3), EITHER(T, a[i] < INDEX(2), EITHER(T, a[i] < INDEX(1), EITHER(T, a[i] < INDEX(0), b[i], c[i]), d[i]), e[i]), f[i])) \
-    STEP_CASE(STEP_COPY_8, width, T, int8_t, T, a[i]) \
-    STEP_CASE(STEP_COPY_16, width, T, int16_t, T, (T)a[i]) \
-    STEP_CASE(STEP_COPY_32, width, T, int32_t, T, (T)a[i]) \
-    STEP_CASE(STEP_LOOK_UP, width, T, int32_t, T, (T)words[(uint32_t)a[i] < detail ? a[i] : 0]) \
-    case STEP_WATCH * WIDTH_COUNT + (width): { \
-        const int8_t *first = OPERAND(int8_t, 0); \
-        const T *b = OPERAND(T, 1); \
-        T low = HIGHEST, high = LOWEST; \
-        EVERY_LANE(i) { \
-            T to_low = EITHER(T, first[i] == 0, HIGHEST, b[i]), to_high = EITHER(T, first[i] == 0, LOWEST, b[i]); \
-            low = to_low < low ? to_low : low; \
-            high = to_high > high ? to_high : high; \
-        } \
-        if (!hold_to_guess(machine, step->detail, (Interval){low, high})) return PASSED_GUESS; \
-        break; \
+#define STEPS_OF_WIDTH(width, T, U, LOWEST, HIGHEST)                                                                   \
+    STEP_CASE(STEP_ADD, width, T, T, T, (T)((U)a[i] + (U)b[i]))                                                        \
+    STEP_CASE(STEP_SUBTRACT, width, T, T, T, (T)((U)a[i] - (U)b[i]))                                                   \
+    STEP_CASE(STEP_MULTIPLY, width, T, T, T, (T)((uint32_t)a[i] * (uint32_t)b[i]))                                     \
+    STEP_CASE(STEP_MIN, width, T, T, T, a[i] < b[i] ? a[i] : b[i])                                                     \
+    STEP_CASE(STEP_MAX, width, T, T, T, a[i] > b[i] ? a[i] : b[i])                                                     \
+    STEP_CASE(STEP_AND, width, T, T, T, a[i] & b[i])                                                                   \
+    STEP_CASE(STEP_OR, width, T, T, T, a[i] | b[i])                                                                    \
+    STEP_CASE(STEP_XOR, width, T, T, T, a[i] ^ b[i])                                                                   \
+    STEP_CASE(STEP_EQUAL, width, int8_t, T, T, a[i] == b[i])                                                           \
+    STEP_CASE(STEP_LESS, width, int8_t, T, T, a[i] < b[i])                                                             \
+    STEP_CASE(STEP_SELECT, width, T, int8_t, T, EITHER(T, a[i] == 0, c[i], b[i]))                                      \
+    STEP_CASE(STEP_KEEP, width, T, int8_t, T, EITHER(T, a[i] == 0, result[i], b[i]))                                   \
+    STEP_CASE(STEP_PUT, width, T, int8_t, T, EITHER(T, a[i] == INDEX(0), b[i], c[i]))                                  \
+    STEP_CASE(STEP_PUT_SUM, width, T, int8_t, T, (T)((U)c[i] + (U)EITHER(T, a[i] == INDEX(0), b[i], 0)))               \
+    STEP_CASE(STEP_FROM, width, T, int8_t, T, EITHER(T, a[i] < INDEX(0), c[i], b[i]))                                  \
+    STEP_CASE(STEP_SELECT_TEST, width, T, int8_t, T, EITHER(T, a[i] < bytes[i], c[i], d[i]))                           \
+    STEP_CASE(STEP_PUT_TWO, width, T, int8_t, T,                                                                       \
+              (T)((U)c[i] + (U)EITHER(T, a[i] == INDEX(0), b[i], 0) +                                                  \
+                  (U)EITHER(T, ((const int8_t *)d)[i] == INDEX(0), e[i], 0)))                                          \
+    STEP_CASE(STEP_FROM_FOUR, width, T, int8_t, T,                                                                     \
+              EITHER(T, a[i] < INDEX(3),                                                                               \
+                     EITHER(T, a[i] < INDEX(2),                                                                        \
+                            EITHER(T, a[i] < INDEX(1), EITHER(T, a[i] < INDEX(0), b[i], c[i]), d[i]), e[i]),           \
+                     f[i]))                                                                                            \
+    STEP_CASE(STEP_COPY_8, width, T, int8_t, T, a[i])                                                                  \
+    STEP_CASE(STEP_COPY_16, width, T, int16_t, T, (T)a[i])                                                             \
+    STEP_CASE(STEP_COPY_32, width, T, int32_t, T, (T)a[i])                                                             \
+    STEP_CASE(STEP_LOOK_UP, width, T, int32_t, T, (T)words[(uint32_t)a[i] < detail ? a[i] : 0])                        \
+    case STEP_WATCH *WIDTH_COUNT + (width): {                                                                          \
+        const int8_t *first = OPERAND(int8_t, 0);                                                                      \
+        const T *b = OPERAND(T, 1);                                                                                    \
+        T low = HIGHEST, high = LOWEST;                                                                                \
+        EVERY_LANE(i) {                                                                                                \
+            T to_low = EITHER(T, first[i] == 0, HIGHEST, b[i]), to_high = EITHER(T, first[i] == 0, LOWEST, b[i]);      \
+            low = to_low < low ? to_low : low;                                                                         \
+            high = to_high > high ? to_high : high;                                                                    \
+        }                                                                                                              \
+        if (!hold_to_guess(machine, step->detail, (Interval){low, high})) return PASSED_GUESS;                         \
+        break;                                                                                                         \
     }
 
 /* Both are read whichever is taken, so that there is no branch. */
@@ -212,23 +221,23 @@ RULEC_ALWAYS_INLINE int32_t either_int32_t(bool condition, int32_t a, int32_t b)
 
 /* Parts of `detail`. */
 #define INDEX(byte) ((int8_t)(detail >> 8 * (byte)))
-#define TURNED(bit) ((int8_t)(detail >> (bit) & 1))
+#define TURNED(bit) ((int8_t)(detail >> (bit)&1))
 #define TEST(bit, left, right) ((int8_t)((left)[i] < (right)[i]) ^ TURNED(bit))
 
 #define OPERAND(T, place) ((const T *)(columns + step->operands[place]))
 
-#define STEP_CASE(kind, width, Result, First, Other, value) \
-    case (kind) * WIDTH_COUNT + (width): { \
-        Result *result = (Result *)(columns + step->result); \
-        const First *a = OPERAND(First, 0); \
-        const Other *b = OPERAND(Other, 1), *c = OPERAND(Other, 2), *d = OPERAND(Other, 3); \
-        const Other *e = OPERAND(Other, 4), *f = OPERAND(Other, 5); \
-        const int8_t *bytes = OPERAND(int8_t, 1); \
-        const int32_t *words = step->data; \
-        const uint32_t detail = (uint32_t)step->detail; \
-        EVERY_LANE(i) result[i] = (Result)(value); \
-        (void)b, (void)c, (void)d, (void)e, (void)f, (void)bytes, (void)words, (void)detail; \
-        break; \
+#define STEP_CASE(kind, width, Result, First, Other, value)                                                            \
+    case (kind)*WIDTH_COUNT + (width): {                                                                               \
+        Result *result = (Result *)(columns + step->result);                                                           \
+        const First *a = OPERAND(First, 0);                                                                            \
+        const Other *b = OPERAND(Other, 1), *c = OPERAND(Other, 2), *d = OPERAND(Other, 3);                            \
+        const Other *e = OPERAND(Other, 4), *f = OPERAND(Other, 5);                                                    \
+        const int8_t *bytes = OPERAND(int8_t, 1);                                                                      \
+        const int32_t *words = step->data;                                                                             \
+        const uint32_t detail = (uint32_t)step->detail;                                                                \
+        EVERY_LANE(i) result[i] = (Result)(value);                                                                     \
+        (void)b, (void)c, (void)d, (void)e, (void)f, (void)bytes, (void)words, (void)detail;                           \
+        break;                                                                                                         \
     }
 
 #define BYTE_CASE(kind, value) STEP_CASE(kind, BITS_8, int8_t, int8_t, int8_t, value)
@@ -272,19 +281,21 @@ RULEC_ALWAYS_INLINE Ending run_steps(LaneMachine *machine, const Step *steps, bo
             STEP_CASE(STEP_FLOOR, BITS_16, int16_t, int16_t, int16_t, floor_16(a[i], b[i]))
             STEP_CASE(STEP_FLOOR, BITS_32, int32_t, int32_t, int32_t, floor_32(a[i], b[i]))
             STEP_CASE(STEP_OVERFLOWS, BITS_32, int8_t, int32_t, int32_t, product_overflows(a[i], b[i]))
-        case STEP_SHUFFLE * WIDTH_COUNT: (has_avx2 ? shuffle_with_avx2 : shuffle_portably)(step, OPERAND(int8_t, 0), target); break;
-        case STEP_OPERATE * WIDTH_COUNT + BITS_32: operate_by_lanes(machine, step, target); break;
-        case STEP_DIE * WIDTH_COUNT: roll_die(machine, (uint16_t)step->detail, OPERAND(uint16_t, 0), target); break;
-        case STEP_MIXED_DIE * WIDTH_COUNT + BITS_16: roll_mixed_die(machine, OPERAND(uint16_t, 0), target); break;
-        case STEP_DICE * WIDTH_COUNT + BITS_32: roll_by_lanes(machine, step, target); break;
-        case STEP_CHECK * WIDTH_COUNT:
+        case STEP_SHUFFLE *WIDTH_COUNT:
+            (has_avx2 ? shuffle_with_avx2 : shuffle_portably)(step, OPERAND(int8_t, 0), target);
+            break;
+        case STEP_OPERATE *WIDTH_COUNT + BITS_32: operate_by_lanes(machine, step, target); break;
+        case STEP_DIE *WIDTH_COUNT: roll_die(machine, (uint16_t)step->detail, OPERAND(uint16_t, 0), target); break;
+        case STEP_MIXED_DIE *WIDTH_COUNT + BITS_16: roll_mixed_die(machine, OPERAND(uint16_t, 0), target); break;
+        case STEP_DICE *WIDTH_COUNT + BITS_32: roll_by_lanes(machine, step, target); break;
+        case STEP_CHECK *WIDTH_COUNT:
             machine->failed_check = step->data;
             if (any_lane(OPERAND(int8_t, 0), OPERAND(int8_t, 1))) return MET_FAULT;
             break;
-        case STEP_LEAVE * WIDTH_COUNT:
+        case STEP_LEAVE *WIDTH_COUNT:
             if (!any_lane(OPERAND(int8_t, 0), OPERAND(int8_t, 0))) step = steps + step->detail - 1;
             break;
-        case STEP_REPEAT * WIDTH_COUNT:
+        case STEP_REPEAT *WIDTH_COUNT:
             if (!any_lane(OPERAND(int8_t, 0), OPERAND(int8_t, 0))) break;
             if (!machine->laps_left--) return RAN_TOO_LONG;
             machine->work += (uint64_t)(step - steps - step->detail);

@@ -27,9 +27,9 @@ typedef struct {
     char *memory, *columns; /* The second is aligned. */
     uint16_t *bits;         /* A column, for the dice. */
     LaneDice dice;
-    Interval *seen;         /* For a routine with no guesses, what each might be. */
-    uint64_t work;          /* In steps. */
-    uint64_t laps_left;     /* Of all its loops together. */
+    Interval *seen;     /* For a routine with no guesses, what each might be. */
+    uint64_t work;      /* In steps. */
+    uint64_t laps_left; /* Of all its loops together. */
     const Node *failed_check;
 } LaneMachine;
 

@@ -36,7 +36,8 @@ void cone_evaluate(Solver *solver, const Cone *cone) {
     int32_t few[MOST_STEP_OPERANDS];
     for (int32_t i = 0; i < cone->inner.count; i++) {
         Node *node = cone->inner.items[i];
-        int32_t *words = node->count <= MOST_STEP_OPERANDS ? few : solver_zeroed(solver, (uint64_t)node->count, sizeof *words);
+        int32_t *words =
+            node->count <= MOST_STEP_OPERANDS ? few : solver_zeroed(solver, (uint64_t)node->count, sizeof *words);
         if (!words) return;
         for (int32_t j = 0; j < node->count; j++) words[j] = node_word(node->operands[j]);
         node->word = operate_on_state(solver, node, words);
@@ -74,7 +75,8 @@ static bool tabulate(Finder *finder, Node *node, int64_t most) {
 
 static bool calculates_on_ints(const Solver *solver, const Node *node) {
     const CodeExpr *expr = node->code;
-    return !type_is_boxed(code_type(solver, expr)) && !type_is_boxed(code_type(solver, code_operand(solver, expr->operands, 0)));
+    return !type_is_boxed(code_type(solver, expr)) &&
+           !type_is_boxed(code_type(solver, code_operand(solver, expr->operands, 0)));
 }
 
 /* Threads share the store, so an operation that adds to it must be tabled. */
@@ -176,7 +178,8 @@ bool needs_find(Solver *solver, Graph *graph, Needs *needs) {
     *needs = (Needs){.graph = graph};
     Finder finder = {.solver = solver, .needs = needs};
     uint32_t mark = graph_mark(solver);
-    for (int32_t i = 0; i < graph->outputs.count; i++) add_to_cone(solver, &needs->outcome, graph->outputs.items[i], mark, 1);
+    for (int32_t i = 0; i < graph->outputs.count; i++)
+        add_to_cone(solver, &needs->outcome, graph->outputs.items[i], mark, 1);
     need_all(&finder, needs->outcome.leaves.items, needs->outcome.leaves.count);
     need_effects(&finder, graph);
     while (finder.waiting.count && !finder.is_hopeless && solver_spend(solver, 20))

@@ -36,11 +36,11 @@ typedef enum {
     STEP_SELECT_TEST, /* If `a` is less than `b` then `c`, else `d`. */
     STEP_PUT_TWO,     /* Two of STEP_PUT_SUM: `b` by the index `a`, and `e` by `d`, are added to `c`. */
     STEP_FROM_FOUR,   /* Four of STEP_FROM in turn, whose `detail`s are the bytes of this one: `b`, or `c` to `f`. */
-    STEP_SELECT,  /* If the flag `a` then `b`, else `c`. */
-    STEP_PUT,     /* If the index `a` is `detail` then `b`, else `c`. */
-    STEP_PUT_SUM, /* Likewise `b` + `c`, else `c`. */
-    STEP_FROM,    /* If the index `a` is `detail` or more then `b`, else `c`. */
-    STEP_COPY_8,  /* `a`, which has that many bits. */
+    STEP_SELECT,      /* If the flag `a` then `b`, else `c`. */
+    STEP_PUT,         /* If the index `a` is `detail` then `b`, else `c`. */
+    STEP_PUT_SUM,     /* Likewise `b` + `c`, else `c`. */
+    STEP_FROM,        /* If the index `a` is `detail` or more then `b`, else `c`. */
+    STEP_COPY_8,      /* `a`, which has that many bits. */
     STEP_COPY_16,
     STEP_COPY_32,
     STEP_FLOOR,     /* `a` / `b`, rounded down. Not of bytes. */
@@ -109,7 +109,8 @@ typedef struct {
     int32_t *words, count;
 } Tabled;
 
-/* A node's `is_live` says whether it is needed, `uses` by how many, and its `stage` is its place in `tables`, from 1, or 0. */
+/* A node's `is_live` says whether it is needed, `uses` by how many, and its `stage` is its place in `tables`, from 1,
+ * or 0. */
 typedef struct {
     Graph *graph;
     Cone outcome;

@@ -28,7 +28,8 @@ static Node *excess(Builder *builder, Node *sum, Node *base) {
 static Node *sum_if(Builder *builder, Node *condition, Node *base, Node *added) {
     if (added->is_bool) return build_op(builder, OP_ADD, base, build_op(builder, OP_AND, condition, added));
     if (node_is(added, -1) && !node_is_table(condition)) return build_op(builder, OP_SUBTRACT, base, condition);
-    Node *table = table_of_tables(builder, &(Node){.op = OP_SELECT, .count = 3}, (Node *[]){condition, added, builder->zero});
+    Node *table =
+        table_of_tables(builder, &(Node){.op = OP_SELECT, .count = 3}, (Node *[]){condition, added, builder->zero});
     return table ? build_op(builder, OP_ADD, base, table) : build_put(builder, condition, true, true, added, base);
 }
 
@@ -52,7 +53,8 @@ static Node *changed_if(Builder *builder, Node *condition, bool holds, Node *cha
     Node *inner = node_origin(operands[0]);
     if (is_put) {
         /* The puts into all the items of a list share this one select. */
-        Node *index = node_spanning(build_select(builder, condition, inner, build_constant(builder, -1)), -1, MOST_OPTIONS - 1);
+        Node *index =
+            node_spanning(build_select(builder, condition, inner, build_constant(builder, -1)), -1, MOST_OPTIONS - 1);
         return build_put(builder, index, changed->detail, changed->extra, node_origin(operands[1]), old);
     }
     condition = build_op(builder, OP_AND, condition, is_else ? inner : build_not(builder, inner));

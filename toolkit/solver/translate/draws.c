@@ -51,7 +51,8 @@ static Scalar sum_of_dice(Builder *builder, const CodeStatement *statement, cons
 
     Scalar sum;
     bool is_for_trials = builder->solver->is_for_trials;
-    if (is_for_trials && !dice->explodes.high && trial_dice(builder, statement, dice->count, sides, dice->dropped, &sum))
+    if (is_for_trials && !dice->explodes.high &&
+        trial_dice(builder, statement, dice->count, sides, dice->dropped, &sum))
         return sum;
     Node *operands[] = {build_guarded(builder, dice->count.node, 0), dice->sides.node, dice->dropped.node,
                         dice->explodes.node};
@@ -176,7 +177,8 @@ static const Value *drawn_value(Translator *translator, const CodeStatement *sta
     if (statement->kind == IR_DRAW) return (is_for_trials ? trial_card : translate_card)(translator, statement);
     const Value *operand = translate_operand(translator, statement->operands, 0);
     if (builder->solver->failed) return builder->stand_in;
-    if (statement->kind == IR_POOL) return (is_for_trials ? trial_pool : translate_pool)(translator, statement, operand->scalar);
+    if (statement->kind == IR_POOL)
+        return (is_for_trials ? trial_pool : translate_pool)(translator, statement, operand->scalar);
     return value_leaf(builder, statement->kind == IR_DIE ? checked_die(builder, statement, operand->scalar)
                                                          : checked_roll(builder, statement, operand));
 }

@@ -150,7 +150,8 @@ static Node *item_seat(Builder *builder, const CodeExpr *expr, const rulec_type 
     if (!index->seat || !seatings_agree(index->seating, list->seating))
         return seat_at(builder, list, item_index(builder, expr, type, list, index->scalar));
     Node *is_zero = build_op(builder, OP_LESS, index->seat, build_constant(builder, 0));
-    if (index->scalar.low < 1) build_check(builder, scalar_bounded(builder, is_zero, 0, 1), CHECK_EXPRESSION, expr, NULL, 0);
+    if (index->scalar.low < 1)
+        build_check(builder, scalar_bounded(builder, is_zero, 0, 1), CHECK_EXPRESSION, expr, NULL, 0);
     return index->seat;
 }
 
@@ -255,8 +256,9 @@ static const Value *translate_node(Translator *translator, const CodeExpr *expr,
     case IR_SOME: return value_of_parts(builder, value_int(builder, true), a);
     case IR_PRESENT: return a->parts[0];
     case IR_UNWRAP:
-        return a->parts[1]->parts || a->parts[1]->seat ? a->parts[1]
-                                  : value_leaf(builder, within_type(builder, result, a->parts[1]->scalar));
+        return a->parts[1]->parts || a->parts[1]->seat
+                   ? a->parts[1]
+                   : value_leaf(builder, within_type(builder, result, a->parts[1]->scalar));
     case IR_CONVERT: return value_leaf(builder, converted(builder, result, a->scalar));
     case IR_FIT: return value_leaf(builder, fitted(builder, expr, a->scalar));
     case IR_NOT: return value_leaf(builder, scalar_not(builder, a->scalar));
@@ -331,9 +333,11 @@ void translate_store(Translator *translator, const CodeExpr *place, const Value 
     if (place->kind == IR_FIELD) {
         whole = value_with_part(builder, whole, place->detail, value);
     } else {
-        const Value *index = translate_operand(translator, place->operands, 1), *seated = seated_list(builder, type, whole);
-        whole = seated ? seats_replaced(builder, type, seated, item_seat(builder, place, type, seated, index), value)
-                       : list_replaced(builder, type, whole, item_index(builder, place, type, whole, index->scalar), value);
+        const Value *index = translate_operand(translator, place->operands, 1),
+                    *seated = seated_list(builder, type, whole);
+        whole =
+            seated ? seats_replaced(builder, type, seated, item_seat(builder, place, type, seated, index), value)
+                   : list_replaced(builder, type, whole, item_index(builder, place, type, whole, index->scalar), value);
     }
     translate_store(translator, whole_place, whole);
 }

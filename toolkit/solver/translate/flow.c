@@ -102,7 +102,10 @@ void branch_end(Translator *translator, Branch *branch) {
 
 Scope flow_scope_start(Translator *translator) {
     Builder *builder = &translator->builder;
-    Scope scope = {.guard = builder->guard, .outer_guard = builder->outer_guard, .facts = builder->old_facts.count, .escapes = translator->escapes};
+    Scope scope = {.guard = builder->guard,
+                   .outer_guard = builder->outer_guard,
+                   .facts = builder->old_facts.count,
+                   .escapes = translator->escapes};
     if (builder->solver->is_for_trials) {
         builder->outer_guard = build_guard(builder);
         builder->guard = build_constant(builder, true);
@@ -143,7 +146,8 @@ void flow_scope_end(Translator *translator, Scope *scope) {
     if (scope->jumps.count) rejoin(translator, scope);
     if (!builder->solver->is_for_trials) return;
     builder->outer_guard = scope->outer_guard;
-    builder->guard = translator->escapes == scope->escapes ? scope->guard : build_op(builder, OP_AND, scope->guard, builder->guard);
+    builder->guard =
+        translator->escapes == scope->escapes ? scope->guard : build_op(builder, OP_AND, scope->guard, builder->guard);
 }
 
 /* Its results are added once the loop's shape is known. */

@@ -308,7 +308,8 @@ static double guessed_iterations(const Translator *translator) {
 
 static OWN_FRAME void count_iterations(Translator *translator, const CodeStatement *statement, Scalar from, Scalar to) {
     Builder *builder = &translator->builder;
-    Node *runs = build_op(builder, OP_AND, build_guard(builder), scalar_not(builder, scalar_less(builder, to, from)).node);
+    Node *runs =
+        build_op(builder, OP_AND, build_guard(builder), scalar_not(builder, scalar_less(builder, to, from)).node);
     /* It is read as unsigned. */
     Node *span = build_op(builder, OP_SUBTRACT, to.node, from.node);
     Node *iterations = build_op(builder, OP_ADD, span, build_constant(builder, 1));

@@ -191,7 +191,8 @@ const Value *value_put(Builder *builder, const rulec_type *type, Node *index, in
     }
     const Value *value = old;
     for (int32_t i = 0; i < old->count; i++) {
-        const Value *part = value_put(builder, type_part(type, i), index, at, item->parts[i], picked->parts[i], old->parts[i]);
+        const Value *part =
+            value_put(builder, type_part(type, i), index, at, item->parts[i], picked->parts[i], old->parts[i]);
         value = value_with_part(builder, value, i, part);
     }
     return value;

@@ -165,8 +165,8 @@ static bool roll_as_pool(Translator *translator, const CodeStatement *loop, int3
 const Value *translate_arranged(Translator *translator, int32_t variable, const Value *value) {
     const rulec_type *type = variable_type(translator, variable);
     bool is_list = type->kind == RULEC_LIST || type->kind == RULEC_BOUNDED;
-    if (!is_list || translator->builder.solver->is_for_trials || value->parts || value->addition || scalar_is_constant(value->scalar) ||
-        !is_unordered(translator, variable))
+    if (!is_list || translator->builder.solver->is_for_trials || value->parts || value->addition ||
+        scalar_is_constant(value->scalar) || !is_unordered(translator, variable))
         return value;
     return list_arranged(&translator->builder, type, value);
 }

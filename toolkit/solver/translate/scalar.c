@@ -133,7 +133,8 @@ Scalar scalar_quotient(Builder *builder, Scalar a, Scalar b, rulec_rounding roun
     Interval bounds = node_is(b.node, 0) ? interval_point(0) : interval_quotient(bounds_of(a), bounds_of(b), rounding);
     Node pattern = {.op = OP_QUOTIENT, .count = 2, .detail = (int32_t)rounding};
     Node *node = table_of_small(builder, &pattern, a, b);
-    Scalar result = bounded_by(builder, node ? node : build_plain(builder, &pattern, (Node *[]){a.node, b.node}), bounds);
+    Scalar result =
+        bounded_by(builder, node ? node : build_plain(builder, &pattern, (Node *[]){a.node, b.node}), bounds);
     return likely_within(result, b.low > 1 ? a.likely_bound / b.low + 1 : a.likely_bound);
 }
 

@@ -231,7 +231,8 @@ static const Value *sorted_by_counting(Builder *builder, const rulec_type *type,
         Scalar index = scalar_constant(builder, 0);
         for (int32_t j = 0; j < list->count; j++) {
             if (j == i || !sitting(builder, list, j)) continue;
-            Node *counts = build_op(builder, OP_AND, seat_is_taken(builder, list, j), sorts_before(builder, keys, j, i).node);
+            Node *counts =
+                build_op(builder, OP_AND, seat_is_taken(builder, list, j), sorts_before(builder, keys, j, i).node);
             index = scalar_arithmetic(builder, OP_ADD, index, as_flag(builder, counts), NULL);
         }
         Node *goes_to = build_select(builder, seat_is_taken(builder, list, i), index.node, build_constant(builder, -1));

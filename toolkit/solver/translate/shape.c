@@ -35,17 +35,23 @@ static const Value *with_flags(Builder *builder, const rulec_type *type, const V
     if (!tree) return builder->stand_in;
     tree->has_flags = true;
     for (int32_t i = 0; i < count; i++) {
-        const Value *flag = list->has_flags && i < held
-                                ? list->parts[held + i]
-                                : value_leaf(builder, scalar_spanning(builder, list->has_flags ? builder->zero : seat_is_taken(builder, list, i), 0, 1));
+        const Value *flag =
+            list->has_flags && i < held
+                ? list->parts[held + i]
+                : value_leaf(builder,
+                             scalar_spanning(builder, list->has_flags ? builder->zero : seat_is_taken(builder, list, i),
+                                             0, 1));
         bool is_unused = !flag->slot && node_is(flag->scalar.node, false);
         tree->parts[count + i] = flag;
-        tree->parts[i] = i < held && !(is_unused && i < modelled) ? list->parts[i] : i < modelled ? model->parts[i] : value_zero(builder, type->item);
+        tree->parts[i] = i < held && !(is_unused && i < modelled) ? list->parts[i]
+                         : i < modelled                           ? model->parts[i]
+                                                                  : value_zero(builder, type->item);
     }
     return tree;
 }
 
-/* A list that outgrows its shape a second time is given all the seats that it can use. Gives -1 if those are too many. */
+/* A list that outgrows its shape a second time is given all the seats that it can use. Gives -1 if those are too many.
+ */
 static int32_t seats_needed(const rulec_type *type, const Value *shape, const Value *list) {
     int32_t count = seat_count(shape);
     int32_t room = type->kind == RULEC_BOUNDED ? type->count : INT32_MAX;
@@ -67,7 +73,8 @@ static const Value *without_flags(Builder *builder, const Value *tree) {
 /* The bounds of a word in a seat hold only while that is taken, which an iteration may change. */
 static const Value *loosened(Builder *builder, const Value *shape, const Value *value) {
     Scalar both = shape->scalar;
-    if (!builder->solver->is_for_trials || (value->scalar.low >= both.low && value->scalar.high <= both.high)) return shape;
+    if (!builder->solver->is_for_trials || (value->scalar.low >= both.low && value->scalar.high <= both.high))
+        return shape;
     scalar_include(&both, value->scalar);
     return value_leaf(builder, both);
 }
@@ -79,7 +86,8 @@ static const Value *widened(Builder *builder, const rulec_type *type, const Valu
     if (shape == value || shape->slot) return shape;
     bool has_same_word =
         shape->scalar.node == value->scalar.node && shape->scalar.denominator == value->scalar.denominator;
-    bool has_same_seat = !shape->seating || (shape->seat == value->seat && seatings_agree(shape->seating, value->seating));
+    bool has_same_seat =
+        !shape->seating || (shape->seat == value->seat && seatings_agree(shape->seating, value->seating));
     if (!shape->parts && !value->parts && has_same_word && has_same_seat) return loosened(builder, shape, value);
     const Value *open = shape;
     bool has_grown = false;

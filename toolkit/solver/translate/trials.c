@@ -104,7 +104,8 @@ static bool adds_to_earlier_list(const Translator *translator, int32_t list, int
             const CodeExpr *place = translate_code(translator, statement->target);
             if (place->kind != IR_VARIABLE || variable_get(translator->frame->variables, place->detail)) return true;
         }
-        if (adds_to_earlier_list(translator, statement->body, depth + 1) || adds_to_earlier_list(translator, statement->other, depth + 1))
+        if (adds_to_earlier_list(translator, statement->body, depth + 1) ||
+            adds_to_earlier_list(translator, statement->other, depth + 1))
             return true;
     }
     return false;
@@ -115,9 +116,13 @@ static bool has_loop(Solver *solver, int32_t list, int depth) {
     const CodeList *block = code_at(solver, list);
     for (int32_t i = 0; i < block->count; i++) {
         const CodeStatement *statement = code_at(solver, block->items[i]);
-        if (statement->kind == IR_FOR || statement->kind == IR_WHILE || depth == MOST_SCANNED_DEPTH || !solver_spend(solver, 5)) return true;
+        if (statement->kind == IR_FOR || statement->kind == IR_WHILE || depth == MOST_SCANNED_DEPTH ||
+            !solver_spend(solver, 5))
+            return true;
         const CodeFunction *callee = statement->kind == IR_CALL ? code_at(solver, statement->detail) : NULL;
-        if (has_loop(solver, callee ? callee->body : statement->body, depth + 1) || has_loop(solver, statement->other, depth + 1)) return true;
+        if (has_loop(solver, callee ? callee->body : statement->body, depth + 1) ||
+            has_loop(solver, statement->other, depth + 1))
+            return true;
     }
     return false;
 }
@@ -127,7 +132,9 @@ static bool has_loop(Solver *solver, int32_t list, int depth) {
 bool trial_unrolls(const Translator *translator, const CodeStatement *loop, int32_t first, Scalar last) {
     int64_t laps = (int64_t)last.high - first + 1;
     if (laps > MOST_OPTIONS) return false;
-    if (laps == 1 || loop->detail & CODE_LOOP_INDEXES || (first == 0 && scalar_is_constant(last) && laps <= FEW_LAPS)) return true;
+    if (laps == 1 || loop->detail & CODE_LOOP_INDEXES || (first == 0 && scalar_is_constant(last) && laps <= FEW_LAPS))
+        return true;
     if (loop->detail & CODE_LOOP_PUSHES && adds_to_earlier_list(translator, loop->body, 0)) return true;
-    return laps <= (scalar_is_constant(last) ? 2 * FEW_LAPS : FEW_LAPS) && !has_loop(translator->builder.solver, loop->body, 0);
+    return laps <= (scalar_is_constant(last) ? 2 * FEW_LAPS : FEW_LAPS) &&
+           !has_loop(translator->builder.solver, loop->body, 0);
 }
