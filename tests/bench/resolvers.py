@@ -30,6 +30,8 @@ class Workload:
     rolls: bool = True
     # Another rule file in the folder, which plays the same game.
     rewritten: str | None = None
+    # The jobs are too large to solve, so `sim` plays them in lanes.
+    in_lanes: bool = False
 
 
 DUELS = [
@@ -71,15 +73,15 @@ FLEET = (
 DELVE = "fight 'party=knight, reaver, thief, priest, ranger' 'horde=8 goblin, 4 spider, 6 orc, 2 ogre' --of result"
 
 BATTLES = [
-    Workload("armies", 20_000, {"armies, open": ARMIES, "armies, woods": WOODS}),
-    Workload("armies", 20_000, {"at once, open": ARMIES, "at once, woods": WOODS}, rewritten="at_once"),
+    Workload("armies", 20_000, {"armies, open": ARMIES, "armies, woods": WOODS}, in_lanes=True),
+    Workload("armies", 20_000, {"at once, open": ARMIES, "at once, woods": WOODS}, rewritten="at_once", in_lanes=True),
     Workload(
         "skirmish",
         200_000,
         {"skirmish, wardens": f"{SKIRMISH} target=wardens", "skirmish, brutes": f"{SKIRMISH} target=brutes"},
     ),
-    Workload("fleet", 40_000, {"fleet": FLEET}),
-    Workload("delve", 60_000, {"delve": DELVE}),
+    Workload("fleet", 40_000, {"fleet": FLEET}, in_lanes=True),
+    Workload("delve", 60_000, {"delve": DELVE}, in_lanes=True),
 ]
 
 # By hand, an army is a count of each kind of piece. The rules keep a list.
@@ -111,6 +113,7 @@ PASSES = [
 
 # `sim` is faster, so it gets more trials, over which its setting up is spread. Lua is slower, and gets fewer.
 SIM_SHARE = 10
+LANES_TRIALS = 1_000_000
 LUA_SHARE = 5
 
 # Gives the nanoseconds that a trial of each job took.
@@ -136,10 +139,10 @@ def time_baseline(command: list[str | Path], workload: Workload, trials: int) ->
     return [float(figure) for figure in re.findall(r"([\d.]+) ns per trial", report)]
 
 
-def time_sim(program: Path, workload: Workload, trials: int, *flags: str) -> list[float]:
+def time_sim(program: list[str | Path], workload: Workload, trials: int, *flags: str) -> list[float]:
     """The whole process is timed, so its start and its report count against it."""
     options = ["-n", str(trials), "--seed", "1", "--threads", "1", "--csv", *flags]
-    commands: list[list[str | Path]] = [[program, "sim", *shlex.split(job), *options] for job in workload.jobs.values()]
+    commands: list[list[str | Path]] = [[*program, "sim", *shlex.split(job), *options] for job in workload.jobs.values()]
     return [cpu_seconds(command, HERE / workload.name) * 1e9 / trials for command in commands]
 
 
@@ -160,14 +163,17 @@ def baselines_and_ours(workload: Workload, options: argparse.Namespace) -> dict[
     run(["cc", "-O2", HERE / workload.name / "by_hand.c", "-o", by_hand])
     contestants: dict[str, Contestant] = {
         "C": partial(time_baseline, [by_hand], workload, workload.trials),
-        "plain": partial(time_sim, program, workload, workload.trials, "--plain"),
+        "plain": partial(time_sim, [program], workload, workload.trials, "--plain"),
     }
     if options.plain:
         return contestants
     if shutil.which("luajit") and (HERE / workload.name / "script.lua").exists():
         contestants["Lua"] = partial(time_baseline, ["luajit", "script.lua"], workload, workload.trials // LUA_SHARE)
-    if workload.rolls:
-        contestants["sim"] = partial(time_sim, program, workload, workload.trials * SIM_SHARE)
+    if workload.in_lanes:
+        contestants["sim"] = partial(time_sim, [program], workload, LANES_TRIALS)
+        contestants["no AVX2"] = partial(time_sim, ["env", "RULEC_NO_AVX2=1", program], workload, LANES_TRIALS)
+    elif workload.rolls:
+        contestants["sim"] = partial(time_sim, [program], workload, workload.trials * SIM_SHARE)
     return contestants
 
 
@@ -176,7 +182,7 @@ def with_each_pass_left_out(workload: Workload, options: argparse.Namespace) -> 
     for bit, name in [(None, "all"), *enumerate(PASSES)]:
         program = ship(workload, options, bit)
         kept = Path(shutil.copy(program, options.out / f"{workload.name}_{name}"))
-        contestants[name] = partial(time_sim, kept, workload, workload.trials, "--plain")
+        contestants[name] = partial(time_sim, [kept], workload, workload.trials, "--plain")
     return contestants
 
 
@@ -200,6 +206,7 @@ def report(workloads: list[Workload], options: argparse.Namespace) -> None:
     else:
         timed = ["C", "plain", "sim"]
         ratios = {"plain/C": ("C", "plain"), "plain/Lua": ("Lua", "plain"), "sim/C": ("C", "sim")}
+        ratios["no AVX2/C"] = ("C", "no AVX2")
     print_row("", [f"{name} ns" for name in timed] + list(ratios))
     found: dict[str, list[float]] = {title: [] for title in ratios}
     for workload in workloads:

@@ -10,7 +10,7 @@ import shlex
 import time
 from pathlib import Path
 
-from resolvers import DUELS, HERE, absolute, run
+from resolvers import BATTLES, DUELS, HERE, absolute, run
 
 GAMES = HERE.parent.parent / "rulesdefs"
 
@@ -28,6 +28,11 @@ QUESTIONS = {
     "three-phase duel": ("three_phase", "duel a=paleolithic_militia b=nomadic_hunters"),
     "Osborne's table": ("risk", "battle --for attackers=1..10 --for defenders=1..10 --csv"),
 }
+
+TWELVE_A_SIDE = (
+    "battle 'attackers=4 spearmen, 4 longbowmen, 4 lancers'"
+    " 'defenders=3 shield_guard, 3 town_watch, 3 peltasts, 3 horse_archers' --of result"
+)
 
 # Enough trials that starting the process does not count.
 PLAYED_TRIALS = 5_000_000
@@ -63,6 +68,19 @@ def time_games(rulec: Path, rounds: int) -> None:
     print()
 
 
+def time_answers(rulec: Path, rounds: int) -> None:
+    """Lanes keep nothing from one run to the next, so each run is like the first after an edit."""
+    jobs = {"three_phase": (rules_of("three_phase"), TWELVE_A_SIDE)}
+    for workload in (workload for workload in BATTLES if workload.in_lanes):
+        title, job = next(iter(workload.jobs.items()))
+        jobs[title] = (HERE / workload.name / f"{workload.rewritten or workload.name}.rules", job)
+    print_row("sim, one core, ms", "10,000", "100,000", "1,000,000")
+    for title, (rules, job) in jobs.items():
+        sim: list[str | Path] = [rulec, "sim", rules, *shlex.split(job), "--threads", "1"]
+        print_row(title, *(milliseconds([*sim, "-n", str(10**power)], rounds) for power in (4, 5, 6)))
+    print()
+
+
 def gain_of_two_cores(command: list[str | Path], rounds: int) -> float:
     """The two alternate, so that they meet the same machine."""
     pairs = [[milliseconds([*command, "--threads", str(threads)], 1) for threads in (1, 2)] for _ in range(rounds)]
@@ -86,6 +104,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     time_games(options.rulec, options.rounds)
+    time_answers(options.rulec, options.rounds)
     if len(os.sched_getaffinity(0)) > 1:
         time_cores(options.rulec, options.rounds)
 

@@ -12,7 +12,25 @@ static const char rules[] = "ruleset trials\n"
                             "formula two_dice() = 2d6\n"
                             "formula hands() = [pool(d2, d3), pool(d2 - 1, d2)]\n"
                             "formula scattered() = [d1000, d1000, d1000]\n"
-                            "formula risky() = 1 / (d5000 - 1)\n";
+                            "formula risky() = 1 / (d5000 - 1)\n"
+                            "resolver ruin() -> int {\n"
+                            "  var purses = [3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3]\n"
+                            "  while any(purse > 0 and purse < 12 for purse in purses) {\n"
+                            "    for var purse in purses { if purse > 0 and purse < 12 { purse += 2 * d2 - 3 } }\n"
+                            "  }\n"
+                            "  return count(purse == 12 for purse in purses)\n"
+                            "}\n"
+                            "resolver spree() -> int {\n"
+                            "  var purse = 0\n"
+                            "  while d4 > 1 { purse += if d20000 == 1 then 100000 else 1 }\n"
+                            "  return purse + ruin()\n"
+                            "}\n"
+                            "resolver stuck() -> int {\n"
+                            "  let trapped = d20000 == 1\n"
+                            "  var total = d1000\n"
+                            "  while trapped or d2 == 1 { total = (total * d1000) mod 100003 }\n"
+                            "  return total\n"
+                            "}\n";
 
 typedef struct {
     Workspace *workspace;
@@ -71,12 +89,42 @@ START_TEST(two_dice_make_a_triangle) {
 }
 END_TEST
 
-/* The first is drawn from its odds; the second holds lists; the last has too many outcomes to solve. */
+/* Each of 14 gamblers, on fair bets, takes 3 coins to 12 one time in four. Games differ in length a hundredfold, so
+ * lanes that passed over the long ones would give too few winners. */
+START_TEST(lanes_play_every_trial_to_its_end) {
+    enum { TRIALS = 20000, GAMBLERS = 14 };
+    Bench bench = bench_for("ruin", TRIALS, false);
+    rulec_distribution outcomes = simulate(&bench);
+    double chance = pow(0.75, GAMBLERS);
+    for (int winners = 0; winners < 9; winners++) {
+        ck_assert_int_eq(*(const int32_t *)row_of(&outcomes, (size_t)winners), winners);
+        ck_assert_double_eq_tol((double)outcomes.counts[winners], TRIALS * chance, 5 * sqrt(TRIALS * chance));
+        chance *= (GAMBLERS - winners) / (3.0 * (winners + 1));
+    }
+    rulec_distribution_free(&outcomes);
+    workspace_free(bench.workspace);
+}
+END_TEST
+
+START_TEST(a_rare_trial_that_never_ends_is_found) {
+    Bench bench = bench_for("stuck", 1000000, false);
+    bench.study.step_limit = 100000;
+    rulec_tally tally;
+    rulec_fault fault;
+    ck_assert_int_eq(rulec_simulate(bench.program, &bench.study, &tally, &fault), RULEC_TOO_MANY_STEPS);
+    ck_assert_uint_gt(tally.failed_trial, 0);
+    workspace_free(bench.workspace);
+}
+END_TEST
+
+/* The first is drawn from its odds, and the second holds lists. The rest have too many outcomes or states to solve,
+ * and in the last a value now and then passes its guess. */
 static const struct {
     const char *name;
     uint64_t trials;
     bool plain;
-} studies[] = {{"two_dice", 1000003, false}, {"hands", 90001, true}, {"scattered", 100001, false}};
+} studies[] = {
+    {"two_dice", 1000003, false}, {"hands", 90001, true}, {"scattered", 100001, false}, {"spree", 20001, false}};
 
 START_TEST(threads_and_shards_change_no_count) {
     Bench bench = bench_for(studies[_i].name, studies[_i].trials, studies[_i].plain);
@@ -151,6 +199,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, two_dice_make_a_triangle, 0, 2);
     tcase_add_loop_test(tests, threads_and_shards_change_no_count, 0, COUNT_OF(studies));
+    tcase_add_test(tests, lanes_play_every_trial_to_its_end);
+    tcase_add_test(tests, a_rare_trial_that_never_ends_is_found);
     tcase_add_test(tests, the_first_fault_is_found_and_its_seed_replays_it);
     tcase_add_loop_test(tests, a_stopped_study_keeps_what_it_has, 0, 2);
     tcase_add_test(tests, too_many_outcomes_are_refused);

@@ -377,12 +377,14 @@ static bool simulate_in_company(void *user, size_t item, int32_t worker) {
     trials.question.memory_limit = share_of_memory(study, study->threads);
     rulec_tally tally;
     rulec_fault fault;
-    task->status = rulec_simulate_paced(task->version->program, &trials, &(rulec_pace){play_none, false}, &tally, &fault);
+    task->status =
+        rulec_simulate_paced(task->version->program, &trials, &(rulec_pace){play_none, false}, &tally, &fault);
     if (task->status == RULEC_STOPPED) rulec_distribution_free(&tally.outcomes);
     task->is_done = task->status == RULEC_OK;
     task->found = tally.outcomes;
     task->trials = tally.trials;
-    return (task->is_done || task->status == RULEC_REFUSED) && (worker != 0 || !study->request->progress || sim_progress(study, trials.trials));
+    return (task->is_done || task->status == RULEC_REFUSED) &&
+           (worker != 0 || !study->request->progress || sim_progress(study, trials.trials));
 }
 
 static bool simulate(Study *study, size_t place) {
@@ -404,7 +406,9 @@ static bool simulate(Study *study, size_t place) {
     }
     if (take_fault(study, place, &fault)) return true;
     if (!tally.failed_trial) return false;
-    return rulec_hint(study->job, "to watch such a trial, `run` with the same arguments and `--seed %" PRIu64 " --explain`", tally.failed_seed);
+    return rulec_hint(study->job,
+                      "to watch such a trial, `run` with the same arguments and `--seed %" PRIu64 " --explain`",
+                      tally.failed_seed);
 }
 
 static bool simulate_all(Study *study) {

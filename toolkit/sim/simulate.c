@@ -208,7 +208,8 @@ static rulec_status play_in_lanes(Simulation *simulation, Lanes *lanes, rulec_ta
 static Lanes *plan_lanes(const Simulation *simulation) {
     const rulec_study *study = simulation->study;
     double work = played_work(simulation) * (double)study->trials;
-    if (work < least_planned_work || study->trials < FEWEST_IN_LANES || simulation->stopped || simulation->pace->lacks_lanes)
+    if (work < least_planned_work || study->trials < FEWEST_IN_LANES || simulation->stopped ||
+        simulation->pace->lacks_lanes)
         return NULL;
     int32_t budget = work < LEAST_PLANNING ? LEAST_PLANNING : work < MOST_PLANNING ? (int32_t)work : MOST_PLANNING;
     Lanes *lanes = lanes_plan(simulation->program, &study->question, (uint64_t)budget);
@@ -243,7 +244,7 @@ static rulec_status run_trials(Simulation *simulation, rulec_tally *tally, rulec
 }
 
 rulec_status rulec_simulate_paced(const rulec_odds_program *program, rulec_study *study, rulec_pace *pace,
-                                     rulec_tally *tally, rulec_fault *fault) {
+                                  rulec_tally *tally, rulec_fault *fault) {
     memset(tally, 0, sizeof *tally);
     const rulec_question *question = &study->question;
     if (study->shard_count < 0 || (study->shard_count && (study->shard < 1 || study->shard > study->shard_count))) {

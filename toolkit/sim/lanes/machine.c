@@ -3,7 +3,7 @@
  * On x86 the whole is compiled twice, the second time for AVX2. The two work out the same bytes. */
 #include "toolkit/sim/lanes/machine.h"
 
-#include "toolkit/sim/trials.h"
+#include "toolkit/sim/lanes/dice.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,99 +11,9 @@
 #define MAY_USE_AVX2
 #endif
 
-#if defined(__clang__)
-#define EVERY_LANE(i) _Pragma("clang loop vectorize(assume_safety)") for (int32_t i = 0; (i) < LANES; (i)++)
-#elif defined(__GNUC__) && !defined(__TINYC__)
-#define EVERY_LANE(i) _Pragma("GCC ivdep") _Pragma("GCC unroll 4") for (int32_t i = 0; (i) < LANES; (i)++)
-#else
-#define EVERY_LANE(i) for (int32_t i = 0; (i) < LANES; (i)++)
-#endif
-
-/* ---- Dice ---- */
-
-#if defined(__GNUC__) && !defined(__TINYC__)
-typedef uint64_t Bits __attribute__((vector_size(GENERATORS * sizeof(uint64_t))));
-#else
-typedef uint64_t Bits;
-#endif
-
 void machine_seed(LaneMachine *machine, uint64_t seed) {
     machine->dice = (LaneDice){.seed = split_mix(seed, 4 * (uint64_t)GENERATORS)};
     for (uint64_t i = 0; i < 4 * (uint64_t)GENERATORS; i++) machine->dice.state[i % 4][i / 4] = split_mix(seed, i);
-}
-
-/* Fills the machine's `bits`, by xoshiro256++ on as many generators at once as the C compiler has vectors for. */
-RULEC_ALWAYS_INLINE void throw_bits(LaneMachine *machine) {
-    for (size_t first = 0; first < GENERATORS; first += sizeof(Bits) / sizeof(uint64_t)) {
-        Bits s0, s1, s2, s3;
-        uint64_t(*state)[GENERATORS] = machine->dice.state;
-        memcpy(&s0, &state[0][first], sizeof s0);
-        memcpy(&s1, &state[1][first], sizeof s1);
-        memcpy(&s2, &state[2][first], sizeof s2);
-        memcpy(&s3, &state[3][first], sizeof s3);
-        char *out = (char *)machine->bits + first * sizeof(uint64_t);
-        for (size_t done = 0; done < LANES * sizeof(uint16_t); done += sizeof *state) {
-            Bits sum = s0 + s3, bits = (sum << 23 | sum >> 41) + s0, shifted = s1 << 17;
-            s2 ^= s0;
-            s3 ^= s1;
-            s1 ^= s2;
-            s0 ^= s3;
-            s2 ^= shifted;
-            s3 = s3 << 45 | s3 >> 19;
-            memcpy(out + done, &bits, sizeof bits);
-        }
-        memcpy(&state[0][first], &s0, sizeof s0);
-        memcpy(&state[1][first], &s1, sizeof s1);
-        memcpy(&state[2][first], &s2, sizeof s2);
-        memcpy(&state[3][first], &s3, sizeof s3);
-    }
-    machine->dice.throws++;
-}
-
-static uint64_t lane_seed(const LaneMachine *machine, int32_t lane) {
-    return split_mix(machine->dice.seed, machine->dice.throws * LANES + (uint64_t)lane);
-}
-
-/* Lemire's multiply and reject, on 16 bits. Few lanes are `doubtful`. */
-RULEC_ALWAYS_INLINE void throw_again(LaneMachine *machine, const int8_t *doubtful, const uint16_t *sides,
-                                     uint16_t same_sides) {
-    for (const int8_t *lane = doubtful; (lane = memchr(lane, true, (size_t)(doubtful + LANES - lane))); lane++) {
-        int32_t i = (int32_t)(lane - doubtful);
-        uint32_t range = sides ? sides[i] : same_sides;
-        for (uint64_t tries = 0; (uint16_t)(machine->bits[i] * range) < 65536 % range; tries++)
-            machine->bits[i] = (uint16_t)split_mix(lane_seed(machine, i), tries);
-    }
-}
-
-/* One throw serves for as many dice as have no more than 256 outcomes together. */
-RULEC_ALWAYS_INLINE void roll_die(LaneMachine *machine, uint16_t sides, const uint16_t *column_of_sides,
-                                  int8_t *faces) {
-    LaneDice *dice = &machine->dice;
-    uint16_t *bits = machine->bits;
-    if (dice->sides != sides || !dice->left) {
-        uint16_t outcomes = sides;
-        for (dice->left = 1; outcomes * sides <= 256 && sides > 1; dice->left++) outcomes *= sides;
-        dice->sides = sides;
-        throw_bits(machine);
-        uint16_t unfair = (uint16_t)(65536 % outcomes);
-        EVERY_LANE(i) faces[i] = (int8_t)((uint16_t)(bits[i] * outcomes) < unfair);
-        throw_again(machine, faces, NULL, outcomes);
-    }
-    dice->left--;
-    EVERY_LANE(i) {
-        faces[i] = (int8_t)((uint16_t)((uint32_t)bits[i] * column_of_sides[i] >> 16) + 1);
-        bits[i] = (uint16_t)(bits[i] * sides);
-    }
-}
-
-RULEC_ALWAYS_INLINE void roll_mixed_die(LaneMachine *machine, const uint16_t *sides, uint16_t *faces) {
-    const uint16_t *bits = machine->bits;
-    int8_t doubtful[LANES];
-    machine->dice.left = 0;
-    throw_bits(machine);
-    EVERY_LANE(i) doubtful[i] = (int8_t)((uint16_t)((uint32_t)bits[i] * sides[i]) < sides[i]);
-    throw_again(machine, doubtful, sides, 0);
-    EVERY_LANE(i) faces[i] = (uint16_t)(((uint32_t)bits[i] * sides[i] >> 16) + 1);
 }
 
 /* ---- A lane at a time ---- */
@@ -170,6 +80,38 @@ static bool hold_to_guess(LaneMachine *machine, int32_t guess, Interval found) {
     return true;
 }
 
+#define OPCODE(kind, width) ((int)(kind)*WIDTH_COUNT + (int)(width))
+
+/* Both are read whichever is taken, so that there is no branch. */
+#define EITHER(T, condition, then, otherwise) either_##T(condition, then, otherwise)
+RULEC_ALWAYS_INLINE int8_t either_int8_t(bool condition, int8_t a, int8_t b) { return condition ? a : b; }
+RULEC_ALWAYS_INLINE int16_t either_int16_t(bool condition, int16_t a, int16_t b) { return condition ? a : b; }
+RULEC_ALWAYS_INLINE int32_t either_int32_t(bool condition, int32_t a, int32_t b) { return condition ? a : b; }
+
+/* Parts of `detail`. */
+#define INDEX(byte) ((int8_t)(detail >> 8 * (byte)))
+#define TURNED(bit) ((int8_t)(detail >> (bit)&1))
+#define TEST(bit, left, right) ((int8_t)((left)[i] < (right)[i]) ^ TURNED(bit))
+
+#define OPERAND(T, place) ((const T *)(columns + step->operands[place]))
+
+/* The case for a step that sets each lane `i` of its result to `value`, in which `a` to `f` are its operands. */
+#define STEP_CASE(kind, width, Result, First, Other, value)                                                            \
+    case OPCODE(kind, width): {                                                                                        \
+        Result *result = (Result *)(columns + step->result);                                                           \
+        const First *a = OPERAND(First, 0);                                                                            \
+        const Other *b = OPERAND(Other, 1), *c = OPERAND(Other, 2), *d = OPERAND(Other, 3);                            \
+        const Other *e = OPERAND(Other, 4), *f = OPERAND(Other, 5);                                                    \
+        const int8_t *bytes = OPERAND(int8_t, 1);                                                                      \
+        const int32_t *words = step->data;                                                                             \
+        const uint32_t detail = (uint32_t)step->detail;                                                                \
+        EVERY_LANE(i) result[i] = (Result)(value);                                                                     \
+        (void)b, (void)c, (void)d, (void)e, (void)f, (void)bytes, (void)words, (void)detail;                           \
+        break;                                                                                                         \
+    }
+
+#define BYTE_CASE(kind, value) STEP_CASE(kind, BITS_8, int8_t, int8_t, int8_t, value)
+
 /* The cases for one width: `T` is its int, and `U` the unsigned one. */
 #define STEPS_OF_WIDTH(width, T, U, LOWEST, HIGHEST)                                                                   \
     STEP_CASE(STEP_ADD, width, T, T, T, (T)((U)a[i] + (U)b[i]))                                                        \
@@ -200,7 +142,7 @@ static bool hold_to_guess(LaneMachine *machine, int32_t guess, Interval found) {
     STEP_CASE(STEP_COPY_16, width, T, int16_t, T, (T)a[i])                                                             \
     STEP_CASE(STEP_COPY_32, width, T, int32_t, T, (T)a[i])                                                             \
     STEP_CASE(STEP_LOOK_UP, width, T, int32_t, T, (T)words[(uint32_t)a[i] < detail ? a[i] : 0])                        \
-    case STEP_WATCH *WIDTH_COUNT + (width): {                                                                          \
+    case OPCODE(STEP_WATCH, width): {                                                                                  \
         const int8_t *first = OPERAND(int8_t, 0);                                                                      \
         const T *b = OPERAND(T, 1);                                                                                    \
         T low = HIGHEST, high = LOWEST;                                                                                \
@@ -212,35 +154,6 @@ static bool hold_to_guess(LaneMachine *machine, int32_t guess, Interval found) {
         if (!hold_to_guess(machine, step->detail, (Interval){low, high})) return PASSED_GUESS;                         \
         break;                                                                                                         \
     }
-
-/* Both are read whichever is taken, so that there is no branch. */
-#define EITHER(T, condition, then, otherwise) either_##T(condition, then, otherwise)
-RULEC_ALWAYS_INLINE int8_t either_int8_t(bool condition, int8_t a, int8_t b) { return condition ? a : b; }
-RULEC_ALWAYS_INLINE int16_t either_int16_t(bool condition, int16_t a, int16_t b) { return condition ? a : b; }
-RULEC_ALWAYS_INLINE int32_t either_int32_t(bool condition, int32_t a, int32_t b) { return condition ? a : b; }
-
-/* Parts of `detail`. */
-#define INDEX(byte) ((int8_t)(detail >> 8 * (byte)))
-#define TURNED(bit) ((int8_t)(detail >> (bit)&1))
-#define TEST(bit, left, right) ((int8_t)((left)[i] < (right)[i]) ^ TURNED(bit))
-
-#define OPERAND(T, place) ((const T *)(columns + step->operands[place]))
-
-#define STEP_CASE(kind, width, Result, First, Other, value)                                                            \
-    case (kind)*WIDTH_COUNT + (width): {                                                                               \
-        Result *result = (Result *)(columns + step->result);                                                           \
-        const First *a = OPERAND(First, 0);                                                                            \
-        const Other *b = OPERAND(Other, 1), *c = OPERAND(Other, 2), *d = OPERAND(Other, 3);                            \
-        const Other *e = OPERAND(Other, 4), *f = OPERAND(Other, 5);                                                    \
-        const int8_t *bytes = OPERAND(int8_t, 1);                                                                      \
-        const int32_t *words = step->data;                                                                             \
-        const uint32_t detail = (uint32_t)step->detail;                                                                \
-        EVERY_LANE(i) result[i] = (Result)(value);                                                                     \
-        (void)b, (void)c, (void)d, (void)e, (void)f, (void)bytes, (void)words, (void)detail;                           \
-        break;                                                                                                         \
-    }
-
-#define BYTE_CASE(kind, value) STEP_CASE(kind, BITS_8, int8_t, int8_t, int8_t, value)
 
 /* A float holds the quotient of two 16-bit ints closely enough to cut it to the right int, as a double does of any. */
 RULEC_ALWAYS_INLINE int16_t floor_16(int16_t a, int16_t b) {
@@ -269,7 +182,7 @@ RULEC_ALWAYS_INLINE Ending run_steps(LaneMachine *machine, const Step *steps, bo
     char *columns = machine->columns;
     for (const Step *step = steps;; step++) {
         void *target = columns + step->result;
-        switch (step->kind * WIDTH_COUNT + step->width) {
+        switch (OPCODE(step->kind, step->width)) {
             STEPS_OF_WIDTH(BITS_8, int8_t, uint8_t, INT8_MIN, INT8_MAX)
             STEPS_OF_WIDTH(BITS_16, int16_t, uint16_t, INT16_MIN, INT16_MAX)
             STEPS_OF_WIDTH(BITS_32, int32_t, uint32_t, INT32_MIN, INT32_MAX)
@@ -281,21 +194,21 @@ RULEC_ALWAYS_INLINE Ending run_steps(LaneMachine *machine, const Step *steps, bo
             STEP_CASE(STEP_FLOOR, BITS_16, int16_t, int16_t, int16_t, floor_16(a[i], b[i]))
             STEP_CASE(STEP_FLOOR, BITS_32, int32_t, int32_t, int32_t, floor_32(a[i], b[i]))
             STEP_CASE(STEP_OVERFLOWS, BITS_32, int8_t, int32_t, int32_t, product_overflows(a[i], b[i]))
-        case STEP_SHUFFLE *WIDTH_COUNT:
+        case OPCODE(STEP_SHUFFLE, BITS_8):
             (has_avx2 ? shuffle_with_avx2 : shuffle_portably)(step, OPERAND(int8_t, 0), target);
             break;
-        case STEP_OPERATE *WIDTH_COUNT + BITS_32: operate_by_lanes(machine, step, target); break;
-        case STEP_DIE *WIDTH_COUNT: roll_die(machine, (uint16_t)step->detail, OPERAND(uint16_t, 0), target); break;
-        case STEP_MIXED_DIE *WIDTH_COUNT + BITS_16: roll_mixed_die(machine, OPERAND(uint16_t, 0), target); break;
-        case STEP_DICE *WIDTH_COUNT + BITS_32: roll_by_lanes(machine, step, target); break;
-        case STEP_CHECK *WIDTH_COUNT:
+        case OPCODE(STEP_OPERATE, BITS_32): operate_by_lanes(machine, step, target); break;
+        case OPCODE(STEP_DIE, BITS_8): roll_die(machine, (uint16_t)step->detail, OPERAND(uint16_t, 0), target); break;
+        case OPCODE(STEP_MIXED_DIE, BITS_16): roll_mixed_die(machine, OPERAND(uint16_t, 0), target); break;
+        case OPCODE(STEP_DICE, BITS_32): roll_by_lanes(machine, step, target); break;
+        case OPCODE(STEP_CHECK, BITS_8):
             machine->failed_check = step->data;
             if (any_lane(OPERAND(int8_t, 0), OPERAND(int8_t, 1))) return MET_FAULT;
             break;
-        case STEP_LEAVE *WIDTH_COUNT:
+        case OPCODE(STEP_LEAVE, BITS_8):
             if (!any_lane(OPERAND(int8_t, 0), OPERAND(int8_t, 0))) step = steps + step->detail - 1;
             break;
-        case STEP_REPEAT *WIDTH_COUNT:
+        case OPCODE(STEP_REPEAT, BITS_8):
             if (!any_lane(OPERAND(int8_t, 0), OPERAND(int8_t, 0))) break;
             if (!machine->laps_left--) return RAN_TOO_LONG;
             machine->work += (uint64_t)(step - steps - step->detail);

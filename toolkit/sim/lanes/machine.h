@@ -4,6 +4,15 @@
 
 #include "toolkit/sim/lanes/routine.h"
 
+/* No step's result overlaps an operand, which a C compiler must be told before it will use vectors. */
+#if defined(__clang__)
+#define EVERY_LANE(i) _Pragma("clang loop vectorize(assume_safety)") for (int32_t i = 0; (i) < LANES; (i)++)
+#elif defined(__GNUC__) && !defined(__TINYC__)
+#define EVERY_LANE(i) _Pragma("GCC ivdep") _Pragma("GCC unroll 4") for (int32_t i = 0; (i) < LANES; (i)++)
+#else
+#define EVERY_LANE(i) for (int32_t i = 0; (i) < LANES; (i)++)
+#endif
+
 enum { GENERATORS = 4 };
 
 /* Random bits for whole columns. They depend on the seed and on which dice are rolled, never on what a lane holds. */
