@@ -75,6 +75,7 @@ static const char *take_part(Arena *arena, const char **path) {
 static bool find_type(Tuner *tuner, Figure *figure) {
     rulec_job *job = tuner->job;
     Whole whole = whole_of(tuner->base->compiled.program, figure);
+    if (!whole.type) return rulec_misuse(job, "there is no `%s`", figure->owner);
     Field part = part_of(job, whole.type, figure->part);
     figure->type = part.type;
     bool is_name = type_is_unit(whole.type) && part.type == whole.type->key && part.offset == 0;

@@ -38,7 +38,8 @@ static void add_case(Search *search, Map *latest, int place) {
     const void *key = scope.count ? (const void *)scope.items : "";
     size_t key_size = (size_t)scope.count * sizeof(int);
     const int *known = map_get_bytes(latest, key, key_size);
-    if (known && search->terms.items[*known].cases.count < MOST_CASES_A_TERM) {
+    const Term *open = known && search->terms.items ? &search->terms.items[*known] : NULL;
+    if (open && open->cases.count < MOST_CASES_A_TERM) {
         search->term_of[place] = *known;
     } else {
         Term term = {.scope = scope, .size = 1};
