@@ -116,6 +116,7 @@ static void note_failure(Tuner *tuner, const Trial *trial) {
 
 bool measure_trials(void *user, Trial *trials, int count, double done) {
     Tuner *tuner = user;
+    uint64_t checking = group_by_version(tuner, trials, count);
     tuner->trials = trials;
     tuner->done = done;
     tuner->sharers = count < tuner->worker_count ? count : tuner->worker_count;
@@ -132,7 +133,7 @@ bool measure_trials(void *user, Trial *trials, int count, double done) {
     for (int i = 0; i < tuner->worker_count; i++)
         if (tuner->workers[i].heap.ran_out) return rulec_fail_for_memory(tuner->job);
     if (tuner->is_stopped) return false;
-    trials->work += share_means(tuner);
+    trials->work += checking + share_means(tuner);
     for (const Trial *trial = trials; trial < trials + count && !tuner->tuning->ruled_out; trial++)
         if (trial->reading->status != RULEC_OK) note_failure(tuner, trial);
     return true;

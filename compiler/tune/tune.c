@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { CHECK_WORK_A_BYTE = 50 };
+enum { CHECK_WORK_A_BYTE = 200 };
 
 static void start_search(Tuner *tuner) {
     Problem *problem = NEW(tuner->arena, Problem);

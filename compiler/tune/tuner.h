@@ -158,6 +158,8 @@ rulec_words swept_words(Tuner *tuner, size_t place, bool are_arguments);
 
 void start_workers(Tuner *tuner);
 void end_workers(Tuner *tuner);
+/* Puts side by side the trials that need one version. Gives about the work of making those. */
+uint64_t group_by_version(const Tuner *tuner, Trial *trials, int count);
 /* The job's host is the worker's copy of the rules at the setting. It has already failed if they do not check. */
 typedef void TrialWork(Worker *worker, rulec_job *job, void *user);
 /* Does work with a job of its own, on the worker's heap. False if that ran out. */

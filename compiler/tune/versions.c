@@ -4,6 +4,7 @@
  * bytes written there, and the rules are checked again only for a figure that is baked, or swept. */
 #include "compiler/tune/tuner.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* An argument that is read from a file leaves a little in the workspace each time. */
@@ -115,8 +116,6 @@ static void begin_trial(Worker *worker, rulec_job *job, const Case *about, const
         if (!figure->is_baked || levels[i] == figure->today) continue;
         rulec_add_word(job, &settings,
                        arena_printf(&job->arena, "%s=%s", figure->path, figure->levels.items[levels[i]].text));
-        /* The work is counted whether or not this thread has the version, so that all come to the same count. */
-        worker->work = tuner->check_work;
     }
     Buffer key = {.arena = &job->arena};
     for (int i = 0; i < settings.count; i++) buffer_printf(&key, "%s\n", settings.items[i]);
@@ -128,6 +127,41 @@ static void begin_trial(Worker *worker, rulec_job *job, const Case *about, const
         make_version(worker, job, buffer_text(&key), settings);
     version->last_used = ++worker->clock;
     job->host = host_in(worker, job, &version->plain);
+}
+
+/* The same for trials that need the same version. */
+static uint64_t version_hash(const Tuner *tuner, const Trial *trial) {
+    rulec_words settings = tuner->cases.items[trial->place].settings;
+    uint64_t hash = 0;
+    for (int i = 0; i < settings.count; i++) hash = hash_bytes(hash, settings.items[i], strlen(settings.items[i]));
+    for (int i = 0; i < tuner->figure_count; i++)
+        if (tuner->figures[i].is_baked) hash = hash_bytes(hash, &trial->levels[i], sizeof(int));
+    return hash;
+}
+
+typedef struct {
+    uint64_t version;
+    int rank;
+    Trial trial;
+} Queued;
+
+static int by_version(const void *left, const void *right) {
+    const Queued *a = left, *b = right;
+    if (a->version != b->version) return a->version < b->version ? -1 : 1;
+    return a->rank - b->rank;
+}
+
+uint64_t group_by_version(const Tuner *tuner, Trial *trials, int count) {
+    Queued *queue = heap_alloc((size_t)count * sizeof *queue);
+    for (int i = 0; i < count; i++) queue[i] = (Queued){version_hash(tuner, &trials[i]), i, trials[i]};
+    qsort(queue, (size_t)count, sizeof *queue, by_version);
+    uint64_t changes = 0;
+    for (int i = 0; i < count; i++) {
+        trials[i] = queue[i].trial;
+        changes += i > 0 && queue[i].version != queue[i - 1].version;
+    }
+    heap_free(queue);
+    return changes * tuner->check_work;
 }
 
 bool with_trial(Worker *worker, const Case *about, const int *levels, TrialWork *work, void *user) {

@@ -55,7 +55,8 @@ typedef struct {
     const Ints *scopes; /* For each case, its dials, ascending. */
     int case_count;
     uint64_t budget; /* Of work. The first descent and the last one end, whatever they take. */
-    /* Fills in the trials, or gives false to stop the search. `done` is the share of the budget that is spent. */
+    /* Fills in the trials, which it may reorder, or gives false to stop the search. `done` is the share of the budget
+     * that is spent. */
     bool (*measure)(void *user, Trial *trials, int count, double done);
     void *user;
 } Problem;
