@@ -1,8 +1,8 @@
 /* trials.c: works out cases at settings, through the service, on all threads. */
 #include "compiler/tune/tuner.h"
 
-/* Work, in about nanoseconds. */
-enum { REQUEST_WORK = 40000, TRIAL_WORK = 100, REFUSAL_WORK = 2000000000 };
+/* Work, in about nanoseconds. That of a simulated trial is a guess, for where the service does not tell. */
+enum { REQUEST_WORK = 40000, TRIAL_WORK = 1000, REFUSAL_WORK = 2000000000 };
 
 /* The worker whose trial is on this thread, as the service's `progress` has no room for it. */
 static _Thread_local const Worker *serving;
@@ -23,7 +23,7 @@ rulec_request request_for(const Tuner *tuner, rulec_job *job, const Case *about,
     rulec_request request = tuner->question;
     request.sweeps = request.assignments = (rulec_words){0};
     request.mean = true;
-    request.threads = 1;
+    request.threads = tuner->sharers == 1 ? tuner->worker_count : 1;
     request.progress = goes_on;
     if (tuner->sharers > 1)
         request.memory_limit =
@@ -46,12 +46,12 @@ rulec_request request_for(const Tuner *tuner, rulec_job *job, const Case *about,
 
 bool ask_for_mean(Worker *worker, rulec_job *job, const rulec_request *request, Reading *reading) {
     rulec_report report;
-    worker->work += REQUEST_WORK + request->trials * TRIAL_WORK;
+    worker->work += REQUEST_WORK;
     if (job->failed || !worker->tuner->system->study(job, request, &report) || !rulec_summarise(job, &report)) {
         if (job->fault.status == RULEC_NO_MEMORY) worker->work += REFUSAL_WORK;
         return false;
     }
-    worker->work += report.cases->work;
+    worker->work += report.cases->work ? report.cases->work : request->trials * TRIAL_WORK;
     if (report.stopped) return rulec_fail_with(job, &(rulec_fault){.status = RULEC_STOPPED, .message = "stopped"});
     if (!report.cases->row_count)
         return rulec_fail_with(job, &(rulec_fault){.status = RULEC_REFUSED, .message = "the condition never holds"});
