@@ -83,6 +83,43 @@ typedef struct {
 CompilerStatus compiler_build(Compiler *compiler, const CompilerOutput **files, int *count);
 CompilerStatus compiler_doc(Compiler *compiler, const CompilerOutput **files, int *count);
 
+/* ---- The language server: the Language Server Protocol, a message at a time, on one thread ---- */
+
+typedef struct LanguageServer LanguageServer;
+
+/* Each function is given `files.user`. */
+typedef struct {
+    CompilerFiles files; /* For those that the editor does not have open. */
+    /* Optional. Tells `visit` the name of each thing in a folder, so that a file's ruleset and settings can be found.
+     */
+    void (*list)(void *user, const char *folder, void (*visit)(void *listener, const char *name, bool is_folder),
+                 void *listener);
+    /* Takes one message, as JSON with no header. */
+    void (*send)(void *user, const char *message, size_t size);
+    /* Milliseconds, from any start. */
+    double (*now)(void *user);
+    /* Optional. Whether a message is waiting to be received. With it, slow rules run for seconds, and give way to each
+     * message. Without it they get a tenth of a second, and are then said to be too slow. */
+    bool (*has_message)(void *user);
+} LanguageClient;
+
+typedef enum {
+    SERVER_IDLE,
+    SERVER_HAS_MESSAGES,
+    SERVER_HAS_WORK, /* Such as examples to run. Any messages that have come should be received first. */
+    SERVER_EXITED,
+    SERVER_ABORTED, /* It was told to exit before it was shut down. */
+    SERVER_NO_MEMORY,
+} LanguageServerState;
+
+/* NULL if there is no memory. */
+LanguageServer *language_server_new(LanguageClient client);
+/* Copies a message, which has no header, into the queue. */
+LanguageServerState language_server_receive(LanguageServer *server, const char *message, size_t size);
+/* Deals with one message, or does one slice of other work. Call it until it is idle. */
+LanguageServerState language_server_work(LanguageServer *server);
+void language_server_free(LanguageServer *server);
+
 #ifdef __cplusplus
 }
 #endif

@@ -619,13 +619,9 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
     return 0;
 }
 
+/* yypstate_expected_tokens makes this call for every kind of token, which is a tenth of the time of a whole check. */
 bool grammar_takes(grammar_pstate *state, TokenKind kind) {
-    yysymbol_kind_t expected[YYNTOKENS];
-    int count = yypstate_expected_tokens(state, expected, YYNTOKENS);
-    for (int i = 0; i < count; i++) {
-        if ((int)expected[i] == (int)kind) return true;
-    }
-    return false;
+    return yy_lac(state->yyesa, &state->yyes, &state->yyes_capacity, state->yyssp, (yysymbol_kind_t)kind) == 0;
 }
 
 const char *grammar_spelling(TokenKind kind) { return yysymbol_name((yysymbol_kind_t)kind); }

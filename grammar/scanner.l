@@ -196,9 +196,9 @@ Tokens tokens_scan(Arena *arena, char *outline, Span span) {
         bool after_line = tokens.count == 0 || tokens.items[tokens.count - 1].kind == TOKEN_NEWLINE;
         if (kind == TOKEN_NEWLINE && after_line) continue;
         uint32_t start = span.start + (uint32_t)(yyget_text(scanner) - outline);
-        PUSH(arena, tokens, (Token){kind, start, start + (uint32_t)yyget_leng(scanner), kind});
+        PUSH(arena, tokens, (Token){kind, start, start + (uint32_t)yyget_leng(scanner), .read_as = kind});
     }
-    PUSH(arena, tokens, (Token){TOKEN_END, span.end, span.end, TOKEN_END});
+    PUSH(arena, tokens, (Token){TOKEN_END, span.end, span.end, .read_as = TOKEN_END});
     yylex_destroy(scanner);
     return tokens;
 }

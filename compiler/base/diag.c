@@ -112,6 +112,13 @@ static void print_diag(Screen screen, const Diag *diag) {
 
 void diag_render(Buffer *out, const Diag *diag, bool colour) { print_diag((Screen){out, colour}, diag); }
 
+void diag_fix(Diag *diag, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    PUSH(diag->arena, diag->fixes, arena_vprintf(diag->arena, format, args));
+    va_end(args);
+}
+
 /* ---- Order ---- */
 
 static int compare_diags(const void *left, const void *right) {

@@ -6,6 +6,8 @@
 #include "toolkit/support/buffer.h"
 #include "toolkit/support/diagnostic.h"
 
+/* Offers an editor words to put in place of the error's span. "Did you mean" needs no such offer. */
+PRINTF_LIKE(2) void diag_fix(Diag *diag, const char *format, ...);
 /* Takes out the errors and then the warnings, by place and each once. `error_count` stands. */
 DiagList diags_take(Diags *diags);
 /* Adds the lines that a person reads. `colour` is for a terminal. */

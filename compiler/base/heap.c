@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct HeapBlock {
     struct HeapBlock *next;
@@ -78,6 +79,8 @@ void *heap_resize(void *memory, size_t size) {
     if (!memory) heap_exhausted();
     return memory;
 }
+
+char *heap_text(const char *text) { return memcpy(heap_alloc(strlen(text) + 1), text, strlen(text) + 1); }
 
 void heap_free(void *memory) {
     if (!memory) return;

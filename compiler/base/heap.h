@@ -43,6 +43,8 @@ void heap_clear(Heap *heap);
 __attribute__((returns_nonnull)) void *heap_alloc(size_t size);
 __attribute__((returns_nonnull)) void *heap_resize(void *memory, size_t size);
 void heap_free(void *memory);
+/* As strdup. */
+__attribute__((returns_nonnull)) char *heap_text(const char *text);
 /* As `heap_resize`, for where a jump is not safe: it gives NULL, and the guard learns of it later. */
 void *heap_resize_or_null(void *memory, size_t size);
 /* An empty arena on the current heap. */

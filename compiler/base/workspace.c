@@ -45,7 +45,10 @@ const File *workspace_read(Workspace *workspace, const char *path, Span mention)
     if (known) return known;
     const CompilerFiles *reader = &workspace->reader;
     CompilerFile file = reader->read ? reader->read(reader->user, path) : (CompilerFile){0};
-    if (file.bytes) add_and_release(workspace, path, &file);
+    if (file.bytes)
+        add_and_release(workspace, path, &file);
+    else
+        PUSH(workspace->arena, workspace->unread, arena_text(workspace->arena, path, strlen(path)));
 
     const char *trouble = file.size > FILE_SIZE_LIMIT ? "it is larger than the limit of 256 MB" : file.trouble;
     if (trouble) {

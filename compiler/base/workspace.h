@@ -3,6 +3,7 @@
 #define COMPILER_BASE_WORKSPACE_H
 
 #include "compiler/base/diag.h"
+#include "compiler/base/patience.h"
 #include "compiler/compiler.h"
 #include "toolkit/support/map.h"
 
@@ -21,10 +22,17 @@ typedef struct {
     Diags *diags;
     VECTOR(const File *) files; /* In the order first read. */
     Map files_by_path;
+    VECTOR(const char *) unread; /* The paths that led to none. */
+    bool has_syntax_errors;
     CompilerFiles reader; /* While it is zero, only files given to `workspace_add` exist. */
     Map types;            /* Each unnamed type, made once. */
     Map rosters;          /* By the record of their rows. */
     Map spellings;        /* Of the columns that were read; see data/spelling.h. */
+
+    /* For an editor. Each may be NULL. */
+    Patience *patience;
+    struct Mending *mending;     /* Makes the best of syntax errors; see syntax/mend.h. */
+    struct Sightings *sightings; /* Where sheets mention names; see data/sheet.h. */
 } Workspace;
 
 Workspace *workspace_new(void);

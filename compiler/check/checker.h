@@ -1,9 +1,10 @@
 /* checker.h: the state that all of the checker shares. Each folder here has one header of its own name for the others:
  *
- *   body/          makes IR: nodes, variables, conversions, loops. It uses none of the others.
+ *   body/          makes IR: nodes, variables, conversions, loops. It uses only index/.
  *   expressions/   statements/   modifiers/   builtins/   check what is written, and lower it with body/.
  *   declarations/  checks each declaration when it is first needed.
- *   ambiguities/   refuses what is legal but may have been meant otherwise. */
+ *   ambiguities/   refuses what is legal but may have been meant otherwise.
+ *   index/         records what each name means, for an editor. */
 #ifndef COMPILER_CHECK_CHECKER_H
 #define COMPILER_CHECK_CHECKER_H
 

@@ -1,6 +1,7 @@
 #include "compiler/check/compile.h"
 
 #include "compiler/check/declarations/declarations.h"
+#include "compiler/check/index/index.h"
 #include "compiler/check/modifiers/modifiers.h"
 #include "compiler/check/statements/statements.h"
 #include <inttypes.h>
@@ -58,12 +59,42 @@ static void list_constants(Checker *checker) {
     }
 }
 
+/* A tag's lines are checked as part of the modifiers that they join. */
+static void check_at_cursor(Checker *checker) {
+    Declarations all = all_declarations(checker, checker->arena);
+    FOR_EACH(each, all) {
+        if (each->decl != cursor_of(checker)->decl) continue;
+        if (each->symbol)
+            check_symbol(checker, each->symbol);
+        else
+            check_example(checker, each->decl);
+        if (each->decl->kind != DECL_TAG) continue;
+        FOR_EACH(line, each->decl->lines) {
+            const Symbol *modifier = map_get(&checker->rules->functions, (*line)->modifier.text);
+            if (modifier) check_symbol(checker, modifier);
+        }
+    }
+}
+
+static void check_all(Checker *checker) {
+    const CompileOptions *options = checker->options;
+    FOR_EACH(symbol, checker->rules->symbols) check_symbol(checker, *symbol);
+    list_constants(checker);
+    warn_of_unused_tags(checker);
+    report_unused_sets(checker);
+    if (options->examples)
+        FOR_EACH(example, checker->rules->examples) check_example(checker, *example);
+    if (options->expression) check_bare_expression(checker, options->expression);
+    check_asked(checker);
+}
+
 Compiled compile(Workspace *workspace, const CompileOptions *options) {
     static const char *const unknown_label[] = {"anything"};
     Arena *arena = workspace->arena;
     const Rules *rules = rules_load(workspace, options->path, options->with.items, options->with.count);
     IrProgram *program = NEW(arena, IrProgram);
     *program = (IrProgram){.name = rules->name.text, .doc = rules->doc, .path = options->path, .layout = rules->layout};
+    program->patience = workspace->patience;
     Checker checker = {
         .workspace = workspace,
         .arena = arena,
@@ -79,16 +110,10 @@ Compiled compile(Workspace *workspace, const CompileOptions *options) {
 
     name_labels(&checker);
     gather_tag_lines(&checker);
-    FOR_EACH(symbol, rules->symbols) check_symbol(&checker, *symbol);
-    list_constants(&checker);
-    warn_of_unused_tags(&checker);
-    report_unused_sets(&checker);
-    if (options->examples)
-        FOR_EACH(example, rules->examples) check_example(&checker, *example);
-    if (options->expression) check_bare_expression(&checker, options->expression);
-    check_asked(&checker);
+    (cursor_of(&checker) ? check_at_cursor : check_all)(&checker);
+    if (options->index) options->index->checker = checker;
 
-    if (workspace->diags->error_count) return (Compiled){0};
+    if (workspace->diags->error_count || cursor_of(&checker)) return (Compiled){0};
     program->hash = hash_rules(workspace, options);
     return (Compiled){rules, program};
 }

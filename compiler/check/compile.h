@@ -26,6 +26,7 @@ typedef struct {
     /* Constants and rosters that may be written over once they are checked, so that nothing is folded from them. If
      * there are any, the `require`s of each roster are not run, but become a formula of a `row` named as ROW_CHECK. */
     Texts open;
+    struct Index *index; /* Optional. It is filled in for an editor: see index/index.h. */
 } CompileOptions;
 
 #define ROW_CHECK "%s.require"

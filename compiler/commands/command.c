@@ -26,7 +26,8 @@ void command_say_settings(Buffer *out) {
 
 void command_help(const Command *command, const char *options) {
     Buffer out = {.arena = &command->job->arena};
-    buffer_printf(&out, "Usage: rulec %s %s\n%s\n", command->name, command->usage, command->summary);
+    buffer_printf(&out, "Usage: rulec %s%s%s\n%s\n", command->name, *command->usage ? " " : "", command->usage,
+                  command->summary);
     if (*options) buffer_printf(&out, "\nOptions:\n%s", options);
     if (command->compiles) command_say_settings(&out);
     rulec_write_text(stdout, buffer_text(&out));

@@ -43,6 +43,7 @@ void command_say_settings(Buffer *out);
  * reports a failed write to standard output, and frees the workspace. */
 int command_check(Command *command);
 int command_fmt(Command *command);
+int command_lsp(Command *command);
 int command_test(Command *command);
 int command_build(Command *command);
 int command_run(Command *command);

@@ -31,6 +31,7 @@ static const CommandKind commands[] = {
     {"build", "FILE -o DIR", "Write a C library, a program and CSV tables.", command_build, true},
     {"describe", "FILE [NAME]", RULEC_DESCRIBE_SUMMARY, command_describe, true},
     {"serve", "FILE", RULEC_SERVE_SUMMARY, command_serve, true},
+    {"lsp", "", "Serve an editor, by the Language Server Protocol.", command_lsp, false},
     {"dump", "STAGE FILE [NAME]", "Show a stage of the compiler: tree, ir, optimised, c or graph.", command_dump, true},
 };
 

@@ -62,9 +62,11 @@ static const char *identify_file(void *user, const char *path) {
     return realpath(path, real);
 }
 
+const CompilerFiles disk_files = {.read = read_file, .release = release_file, .identify = identify_file};
+
 Workspace *workspace_on_disk(void) {
     Workspace *workspace = workspace_new();
-    workspace->reader = (CompilerFiles){.read = read_file, .release = release_file, .identify = identify_file};
+    workspace->reader = disk_files;
     return workspace;
 }
 

@@ -5,6 +5,7 @@
 #include "compiler/base/workspace.h"
 #include <stdio.h>
 
+extern const CompilerFiles disk_files;
 /* A new workspace that reads real files. */
 Workspace *workspace_on_disk(void);
 

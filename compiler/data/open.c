@@ -4,7 +4,9 @@
 #include <string.h>
 
 static Sheet *start_sheet(Workspace *workspace, SheetKind kind, Span mention) {
-    return sheet_new(workspace->arena, workspace->diags, data_reader(workspace, RULEC_ODD_R), kind, mention);
+    Sheet *sheet = sheet_new(workspace->arena, workspace->diags, data_reader(workspace, RULEC_ODD_R), kind, mention);
+    if (workspace->sightings) PUSH(workspace->arena, workspace->sightings->sheets, sheet);
+    return sheet;
 }
 
 static bool starts_with(const File *file, const char *mark) { return strncmp(file->bytes, mark, strlen(mark)) == 0; }

@@ -6,6 +6,19 @@
 #include "compiler/data/data.h"
 #include "toolkit/sheet/columns.h"
 
+/* Text that was read as a value of an enum, or a field of a record. It is most often part of a cell's. */
+typedef struct {
+    const Type *type; /* The enum, or the field's own. */
+    int place;        /* In the enum; -1 for a field. */
+    const char *name;
+    rulec_slice text;
+} Sighting;
+
+typedef struct Sightings {
+    VECTOR(const Sheet *) sheets;
+    VECTOR(Sighting) all;
+} Sightings;
+
 /* `wanted` has the folded names that a header may hold, which tell the separator; it may be NULL, as may
  * `from`, which names a sheet or an encoding. These give NULL after an error. */
 Sheet *sheet_open(Workspace *workspace, const AstRows *rows, const Map *wanted);

@@ -40,12 +40,21 @@ static bool load_file(rulec_reader *reader, const char *path, const rulec_type *
     return refuse_with_diags(reader, &own);
 }
 
+static void notice(rulec_reader *reader, const rulec_type *type, int32_t place, const char *start, const char *end) {
+    Workspace *workspace = reader->user;
+    Sighting sighting = type->kind == RULEC_ENUM
+                            ? (Sighting){type, place, type->labels[place], {start, end}}
+                            : (Sighting){type->fields[place].type, -1, type->fields[place].name, {start, end}};
+    PUSH(workspace->arena, workspace->sightings->all, sighting);
+}
+
 rulec_reader data_reader(Workspace *workspace, rulec_layout layout) {
     return (rulec_reader){.layout = layout,
                           .user = workspace,
                           .allocate = allocate,
                           .alphabet = &unicode_alphabet,
-                          .load_file = load_file};
+                          .load_file = load_file,
+                          .notice = workspace->sightings ? notice : NULL};
 }
 
 bool value_read(Workspace *workspace, const char *text, Span span, const Type *type, rulec_layout layout, void *value) {

@@ -260,6 +260,7 @@ void run_block(Machine *machine, const IrBlock *block) {
     Stack temporaries = machine->temporaries;
     for (Frame *frame = start_block(push_frame(machine, NULL, NULL), block); frame;) {
         machine->temporaries = frame->temporaries;
+        if (RULEC_UNLIKELY(--machine->fuel == 0)) machine_refuel(machine);
         frame = frame->next < frame->count ? run_statement(machine, frame, frame->statements[frame->next++])
                                            : end_block(machine, frame);
     }

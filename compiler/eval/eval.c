@@ -68,9 +68,10 @@ const void *eval_constant(Workspace *workspace, const IrProgram *program, const 
     rulec_context context;
     scratch_start(&context, FIRST_SCRATCH);
     Span span = function->span;
-    while (!try_constant(program, &context, &constant, &span) && scratch_restart(&context)) continue;
+    while (!try_constant(program, &context, &constant, &span) && scratch_restart(&context, program)) continue;
     heap_free(context.scratch);
     if (value) return value;
+    if (context.fault.status == RULEC_STOPPED) span = function->span;
     Diag *diag = diag_error(workspace->diags, span, "%s", context.fault.message);
     Span whole = function->span;
     if (whole.source && (span.source != whole.source || span.start < whole.start || span.end > whole.end)) {

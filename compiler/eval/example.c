@@ -375,7 +375,8 @@ bool eval_example(Tester *tester, const IrFunction *function) {
     rulec_context context;
     scratch_start(&context, FIRST_SCRATCH);
     Verdict verdict;
-    while ((verdict = run_example(tester, function, &context)) == EXAMPLE_FAULTED && scratch_restart(&context)) {
+    while ((verdict = run_example(tester, function, &context)) == EXAMPLE_FAULTED &&
+           scratch_restart(&context, tester->program)) {
         diags->all.count = reported;
         diags->error_count = errors;
     }

@@ -4,6 +4,8 @@
 #include <string.h>
 
 enum { BLOCK_SIZE = 64 << 10, PLACE_BITS = 10 };
+/* A short run always ends, however little patience is left. */
+enum { FIRST_FUEL = 1000, MORE_FUEL = 16 };
 
 /* A call may come from the toolkit, on any thread, so a lack of memory is a fault like any other. */
 static void *allocate(Machine *machine, size_t size) {
@@ -37,6 +39,7 @@ void machine_start(Machine *machine, const IrProgram *program, rulec_context *co
     machine->variables = NULL;
     machine->result = NULL;
     machine->depth = 0;
+    machine->fuel = FIRST_FUEL;
     machine->places = NULL;
     machine->escape = NULL;
     for (int i = 0; i < COUNT_OF(machine->first_blocks); i++) {
@@ -109,6 +112,19 @@ _Noreturn void machine_fail(Machine *machine, Span span) {
     longjmp(*machine->escape, 1);
 }
 
+static void lose_patience(Patience *patience, rulec_fault *fault) {
+    patience->ran_out = true;
+    rulec_fault_ints(fault, NULL, RULEC_STOPPED, OUT_OF_PATIENCE, NULL, 0, 0, 0);
+}
+
+void machine_refuel(Machine *machine) {
+    Patience *patience = machine->program->patience;
+    machine->fuel = patience ? MORE_FUEL : INT32_MAX;
+    if (!patience || patience->lasts(patience)) return;
+    lose_patience(patience, fault_of(machine));
+    machine_fail(machine, (Span){0});
+}
+
 /* ---- Scratch memory ---- */
 
 static bool is_for_scratch(const rulec_fault *fault) {
@@ -123,9 +139,13 @@ void scratch_start(rulec_context *context, size_t size) {
     context->scratch_size = size;
 }
 
-bool scratch_restart(rulec_context *context) {
+bool scratch_restart(rulec_context *context, const IrProgram *program) {
     size_t size = context->scratch_size;
     if (!is_for_scratch(&context->fault) || size >= (size_t)1 << 31) return false;
+    if (program->patience && size > program->patience->list_memory / 8) {
+        lose_patience(program->patience, &context->fault);
+        return false;
+    }
     heap_free(context->scratch);
     scratch_start(context, size < (size_t)1 << 28 ? 8 * size : (size_t)1 << 31);
     return true;

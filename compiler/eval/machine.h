@@ -31,6 +31,7 @@ typedef struct Machine {
     void **variables;
     void *result;
     int depth; /* Of calls. */
+    int fuel;  /* The statements to run before the program's patience is next tried. */
 
     Stack variable_memory; /* Variables, until their function returns. */
     Stack temporaries;     /* The values of expressions, until their statement ends. */
@@ -56,6 +57,9 @@ const rulec_place *machine_place(Machine *machine, const IrStmt *stmt);
 bool machine_try(Machine *machine, void (*work)(Machine *machine, const void *argument), const void *argument);
 /* Leaves the innermost `machine_try`. The fault has its status and message. */
 _Noreturn void machine_fail(Machine *machine, Span span);
+
+/* Gives it more fuel, or faults. */
+void machine_refuel(Machine *machine);
 
 __attribute__((returns_nonnull)) void *stack_take_block(Stack *stack, size_t size);
 
@@ -84,8 +88,9 @@ enum { FIRST_SCRATCH = 64 << 10 };
 
 /* Starts a context with scratch memory, which the caller frees with `heap_free`. */
 void scratch_start(rulec_context *context, size_t size);
-/* If the run faulted for want of scratch memory, starts the context afresh with more, up to 2 GB, to run again. */
-bool scratch_restart(rulec_context *context);
+/* If the run faulted for want of scratch memory, starts the context afresh with more, to run again. It has up
+ * to 2 GB, or what the program's patience allows. */
+bool scratch_restart(rulec_context *context, const IrProgram *program);
 
 /* ---- expression.c ---- */
 

@@ -2,6 +2,7 @@
 #include "compiler/format/format.h"
 
 #include "compiler/format/layout.h"
+#include "runtime/characters.h"
 #include "toolkit/support/buffer.h"
 #include <string.h>
 #include <utf8proc.h>
@@ -10,8 +11,7 @@ enum { COMMENT_GAP = 4 };
 
 int display_width(const char *text) {
     int width = 0;
-    for (utf8proc_int32_t code; *text; width += utf8proc_charwidth(code))
-        text += utf8proc_iterate((const uint8_t *)text, -1, &code);
+    for (const char *end = text + strlen(text); text < end;) width += utf8proc_charwidth(rulec_decode(&text, end));
     return width;
 }
 
@@ -39,6 +39,25 @@ static void cut_lines(Layout *layout) {
         line.comment = comment_from(layout->arena, &line, has_code(&line) ? tokens[next - 1].end : span.start);
         PUSH(layout->arena, layout->lines, line);
     }
+}
+
+static bool is_blank(const LaidLine *line) { return !has_code(line) && !line->comment; }
+
+/* Blank lines part groups, so one is enough, and none is needed just inside a bracket. */
+static void drop_blank_lines(Layout *layout) {
+    LaidLine *lines = layout->lines.items;
+    int kept = 0;
+    for (int i = 0, last = 0; i < layout->lines.count; i++) {
+        if (is_blank(&lines[i])) continue;
+        const LaidLine *above = kept ? &lines[kept - 1] : NULL;
+        bool follows_opener = above && has_code(above) && is_opener(kind_at(layout, above->end - 1));
+        bool is_closing = has_code(&lines[i]) && is_closer(kind_at(layout, lines[i].first));
+        if (above && i > last + 1 && !follows_opener && !is_closing)
+            lines[kept++] = (LaidLine){above->span, .head = "", .rest = ""};
+        last = i;
+        lines[kept++] = lines[i];
+    }
+    layout->lines.count = kept;
 }
 
 /* ---- Lining up ---- */
@@ -82,28 +101,19 @@ static void line_up_comments(Layout *layout) {
 
 /* ---- Joining ---- */
 
-static bool is_blank(const LaidLine *line) { return !has_code(line) && !line->comment; }
-
 /* The last line, if it has no end, takes that of the first. */
-static const char *line_end_of(const Layout *layout, const LaidLine *line) {
+static const char *line_end_of(const LaidLine *line) {
     const char *text = line->span.source->text, *end = text + line->span.end;
-    if (!*end) end = text + layout->lines.items[0].span.end;
+    if (!*end) end = text + strcspn(text, "\r\n");
     if (*end != '\r') return "\n";
     return end[1] == '\n' ? "\r\n" : "\r";
 }
 
-/* Blank lines part groups, so one is enough, and none is needed just inside a bracket. */
 static const char *join_lines(const Layout *layout) {
     Buffer out = {.arena = layout->arena};
-    const LaidLine *above = NULL;
     FOR_EACH(line, layout->lines) {
-        if (is_blank(line)) continue;
-        bool follows_opener = above && has_code(above) && is_opener(kind_at(layout, above->end - 1));
-        bool is_closing = has_code(line) && is_closer(kind_at(layout, line->first));
-        if (above && line > above + 1 && !follows_opener && !is_closing) buffer_add(&out, line_end_of(layout, above));
-        buffer_repeat(&out, " ", line->indent);
-        buffer_printf(&out, "%s%s%s", line->head, line->comment ? line->comment : "", line_end_of(layout, line));
-        above = line;
+        if (!is_blank(line)) buffer_repeat(&out, " ", line->indent);
+        buffer_printf(&out, "%s%s%s", line->head, line->comment ? line->comment : "", line_end_of(line));
     }
     return buffer_text(&out);
 }
@@ -118,6 +128,7 @@ const char *format_rules(Workspace *workspace, const File *file) {
     indent_lines(&layout);
     space_tokens(&layout);
     line_up_tables(&layout);
+    drop_blank_lines(&layout);
     line_up_rests(&layout);
     line_up_comments(&layout);
     return join_lines(&layout);

@@ -6,5 +6,7 @@
 
 /* The file's text in its one layout, as UTF-8 with no BOM. NULL after a syntax error, which is reported. */
 const char *format_rules(Workspace *workspace, const File *file);
+/* The columns that text takes in an editor. */
+int display_width(const char *text);
 
 #endif

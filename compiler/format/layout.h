@@ -2,6 +2,7 @@
 #ifndef COMPILER_FORMAT_LAYOUT_H
 #define COMPILER_FORMAT_LAYOUT_H
 
+#include "compiler/format/format.h"
 #include "compiler/syntax/parse.h"
 
 /* A line of the file. Each step fills in more of it. */
@@ -37,8 +38,6 @@ void space_tokens(Layout *layout);
 /* Writes the rows of tables over again, in columns. */
 void line_up_tables(Layout *layout);
 
-/* The columns that text takes in an editor. */
-int display_width(const char *text);
 /* From a `#` at or after `start` to the end of the line, with no white space after it; or NULL. */
 const char *comment_from(Arena *arena, const LaidLine *line, uint32_t start);
 

@@ -19,6 +19,26 @@ rulec_status odds_exact(const rulec_odds_program *program, const rulec_question 
     return RULEC_NO_MEMORY;
 }
 
+static bool patience_lasts(void *user, uint64_t work) {
+    (void)work;
+    Patience *patience = user;
+    return patience->lasts(patience);
+}
+
+rulec_status odds_patiently(const OddsProgram *program, rulec_question question, bool is_exact,
+                            rulec_distribution *odds, rulec_fault *fault) {
+    Patience *patience = program->patience;
+    if (patience) {
+        question.progress = patience_lasts;
+        question.user = patience;
+        question.memory_limit = patience->odds_memory;
+    }
+    rulec_status status = is_exact ? odds_exact(&program->tables, &question, NULL, odds, fault)
+                                   : rulec_odds(&program->tables, &question, odds, fault);
+    if (patience) patience->ran_out |= status == RULEC_STOPPED || status == RULEC_NO_MEMORY;
+    return status;
+}
+
 static void add_up(const rulec_distribution *odds, mpq_t mean) {
     const Type *type = odds->row->fields[0].type;
     rulec_number *values = heap_resize(NULL, odds->count * sizeof *values);
@@ -37,7 +57,7 @@ rulec_status odds_exact_mean(const OddsProgram *program, const IrFunction *funct
     const Field *result = &function->frame->fields[function->parameter_count];
     const rulec_question question = {.entry = &entry, .frame = frame, .parts = result, .part_count = 1};
     rulec_distribution odds;
-    rulec_status status = odds_exact(&program->tables, &question, NULL, &odds, fault);
+    rulec_status status = odds_patiently(program, question, true, &odds, fault);
     if (status != RULEC_OK) return status;
     Guard guard;
     HEAP_TRY(&guard, heap_current()) add_up(&odds, mean);

@@ -11,6 +11,7 @@ typedef struct {
     rulec_odds_program tables;
     int code_count, type_count, constant_count, text_count;
     const Type *const *constant_types; /* Each constant is the `value` of an IR_CONSTANT of this type. */
+    Patience *patience;                /* That of the IrProgram. */
 } OddsProgram;
 
 /* Covers every function of the program, private ones too, and finds an entry by its name. Lives in the workspace. */
@@ -21,6 +22,9 @@ const OddsProgram *odds_program_of(Workspace *workspace, const IrProgram *progra
 /* As `rulec_odds`, in exact arithmetic: the distribution also has its `fractions`. */
 rulec_status odds_exact(const rulec_odds_program *program, const rulec_question *question, double *given,
                         rulec_distribution *odds, rulec_fault *fault);
+/* As `odds_exact` or `rulec_odds`, for as long as the program's patience lasts. */
+rulec_status odds_patiently(const OddsProgram *program, rulec_question question, bool is_exact,
+                            rulec_distribution *odds, rulec_fault *fault);
 
 /* Sets `mean`, which is initialised, to the exact mean of the result of `function`: a bool, int or number.
  * `frame` holds the arguments, laid out as `function->frame`. */

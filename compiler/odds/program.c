@@ -355,7 +355,8 @@ const OddsProgram *odds_program_of(Workspace *workspace, const IrProgram *progra
                           .type_count = writer.types.count,
                           .constant_count = writer.constants.count,
                           .text_count = writer.texts.count,
-                          .constant_types = writer.constant_types.items};
+                          .constant_types = writer.constant_types.items,
+                          .patience = program->patience};
     return odds;
 }
 

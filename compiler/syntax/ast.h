@@ -12,6 +12,10 @@ typedef struct AstStmt AstStmt;
 typedef VECTOR(AstExpr *) AstExprs;
 typedef VECTOR(AstStmt *) AstBlock;
 
+static inline bool span_holds(Span outer, Span inner) {
+    return inner.source == outer.source && inner.start >= outer.start && inner.end <= outer.end;
+}
+
 /* ---- Expressions ---- */
 
 typedef enum {

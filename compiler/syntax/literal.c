@@ -4,6 +4,7 @@
 #include "compiler/base/alphabet.h"
 #include "compiler/base/rational.h"
 #include "compiler/syntax/nodes.h"
+#include "compiler/syntax/parse.h"
 #include "toolkit/text/cell.h"
 #include <ctype.h>
 #include <string.h>
@@ -34,7 +35,7 @@ Span literal_inside(Span text) {
 
 Name literal_name(Parser *parser, Span span) { return (Name){literal_characters(parser->arena, span), span}; }
 
-Name literal_words(Parser *parser, Span span) { return (Name){span_text(parser->arena, span), span}; }
+Name literal_words(Parser *parser, Span span) { return (Name){span_on_one_line(parser->arena, span), span}; }
 
 Name literal_text(Parser *parser, Span span) {
     return (Name){literal_characters(parser->arena, literal_inside(span)), span};

@@ -62,6 +62,11 @@ static bool track_brackets(Parser *parser, TokenKind kind) {
     return true;
 }
 
+static void note_words_at_cursor(Cursor *cursor, grammar_pstate *state) {
+    cursor->takes[TOKEN_NAME] = grammar_takes(state, TOKEN_NAME);
+    for (TokenKind word = TOKEN_AND; word <= TOKEN_WHERE; word++) cursor->takes[word] = grammar_takes(state, word);
+}
+
 /* Parses from the token in hand to the end, or to the first syntax error. */
 static bool push_tokens(Parser *parser, grammar_pstate *state) {
     Span span = token_span(parser, parser->at);
@@ -73,6 +78,8 @@ static bool push_tokens(Parser *parser, grammar_pstate *state) {
         if (is_soft_word(kind) && !(reads_as_keyword(parser, kind) && grammar_takes(state, kind))) kind = TOKEN_NAME;
         if (kind == TOKEN_NUMBER && is_odds_label(parser, state)) kind = TOKEN_NAME;
         parser->tokens.items[parser->at].read_as = kind;
+        if (parser->tokens.items[parser->at].origin == ORIGIN_CURSOR)
+            note_words_at_cursor(parser->mending->cursor, state);
 
         span = token_span(parser, parser->at);
         int status = grammar_push_parse(state, kind, NULL, &span, parser);
@@ -82,7 +89,7 @@ static bool push_tokens(Parser *parser, grammar_pstate *state) {
     }
 }
 
-static bool parse_on(Parser *parser) {
+static bool parse_once(Parser *parser) {
     parser->open_count = parser->depth = 0;
     parser->stuck = false;
     memset(parser->expected, 0, sizeof parser->expected);
@@ -92,21 +99,38 @@ static bool parse_on(Parser *parser) {
     return ended;
 }
 
+static bool parse_on(Parser *parser) {
+    while (!parse_once(parser)) {
+        if (!parser->mending || !mend(parser)) return false;
+    }
+    return true;
+}
+
 /* `scratch` holds the tokens, which the tree does not need. */
 static Parser parser_for(Workspace *workspace, Arena *scratch, Span span) {
-    return (Parser){.arena = workspace->arena,
-                    .diags = workspace->diags,
-                    .source = span.source,
-                    .tokens = tokens_scan(scratch, outline_of(scratch, span), span)};
+    Parser parser = {.arena = workspace->arena,
+                     .diags = workspace->diags,
+                     .source = span.source,
+                     .tokens = tokens_scan(scratch, outline_of(scratch, span), span),
+                     .mending = workspace->mending,
+                     .token_arena = scratch};
+    if (parser.mending && parser.mending->cursor) place_cursor(&parser, span);
+    return parser;
 }
 
 const AstFile *parse_with_tokens(Workspace *workspace, const File *file, Arena *scratch, Tokens *tokens) {
     const Source *source = outline_source(workspace, file->path, file->bytes, file->size);
     if (!source) return NULL;
+    Cursor *cursor = workspace->mending ? workspace->mending->cursor : NULL;
+    if (cursor && strcmp(workspace_identify(workspace, file->path), cursor->file) == 0) cursor->word.source = source;
     Parser parser = parser_for(workspace, scratch, (Span){source, 0, source->size});
     parser.file = NEW(workspace->arena, AstFile);
     parser.file->source = source;
     while (!parse_on(&parser)) recover(&parser);
+    for (int i = 0; cursor && cursor->word.source == source && i < parser.file->decls.count; i++) {
+        if (span_holds(parser.file->decls.items[i]->span, cursor->word)) cursor->decl = parser.file->decls.items[i];
+    }
+    workspace->has_syntax_errors |= parser.failed;
     *tokens = parser.tokens;
     return parser.file;
 }
@@ -123,6 +147,7 @@ static AstExpr *expression_at(Workspace *workspace, Span span) {
     Parser parser = parser_for(workspace, &scratch, span);
     if (!parse_on(&parser)) recover(&parser);
     arena_free(&scratch);
+    workspace->has_syntax_errors |= parser.failed;
     return parser.failed ? NULL : parser.expression;
 }
 
@@ -147,7 +172,7 @@ static uint32_t hole_end(Span rest) {
 /* Takes the hole from the start of `rest`. NULL after an error. */
 static AstExpr *take_hole(Workspace *workspace, Span *rest) {
     Span hole = {rest->source, rest->start + 1, hole_end(*rest)};
-    if (hole.end == rest->end || hole.end == hole.start) {
+    if ((hole.end == rest->end || hole.end == hole.start) && !workspace->mending) {
         Diag *diag = diag_error(workspace->diags, (Span){rest->source, rest->start, hole.start}, "this `{` %s",
                                 hole.end == rest->end ? "is never closed" : "holds nothing");
         diag_hint(diag, "a message shows a value as `{losses}`, and a brace as `{{`");

@@ -3,7 +3,7 @@
 #define COMPILER_SYNTAX_PARSER_STATE_H
 
 #include "compiler/base/workspace.h"
-#include "compiler/syntax/token.h"
+#include "compiler/syntax/mend.h"
 
 typedef struct Parser {
     Arena *arena;
@@ -26,6 +26,10 @@ typedef struct Parser {
     bool failed;
     bool stuck; /* The grammar could not take the token in hand, but only those `expected`. */
     bool expected[TOKEN_KIND_COUNT];
+
+    Mending *mending; /* Or NULL. */
+    Arena *token_arena;
+    int reread; /* Tokens, by mending. */
 } Parser;
 
 /* Reports an error, and marks the declaration in hand as broken. */

@@ -7,9 +7,8 @@
 #include "compiler/syntax/nodes.h"
 #include <string.h>
 
-/* Whether a line reads as a declaration, and as nothing else. `unit has x` may be the rest of a condition, and
- * `table at least 1` a line of a tag. */
-static bool starts_declaration(const Parser *parser, int index) {
+/* `unit has x` may be the rest of a condition, and `table at least 1` a line of a tag. */
+bool starts_declaration(const Parser *parser, int index) {
     if (token_kind(parser, index - 1) != TOKEN_NEWLINE || !is_declaration_word(token_kind(parser, index))) return false;
     TokenKind next = token_kind(parser, index + 1);
     TokenKind third = token_kind(parser, index + 2);
@@ -169,6 +168,11 @@ static int explain(Parser *parser) {
 }
 
 void recover(Parser *parser) {
+    /* To an editor, stray words between declarations are no reason to distrust those. */
+    if (parser->mending && parser->file && !parser->decl) {
+        parser->at = next_declaration(parser);
+        return;
+    }
     TokenKind first = token_kind(parser, parser->start);
     bool may_declare = is_name(first) && first != TOKEN_EXAMPLE;
     parser->at = parser->stuck ? explain(parser) : next_declaration(parser);

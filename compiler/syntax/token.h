@@ -6,10 +6,14 @@
 
 enum { NESTING_LIMIT = 200, TOKEN_KIND_COUNT = TOKEN_DIVIDE + 1 };
 
+/* All but the first come from mend.c. */
+typedef enum { ORIGIN_TEXT, ORIGIN_CURSOR, ORIGIN_ADDED, ORIGIN_LINE_WALL, ORIGIN_DECLARATION_WALL } TokenOrigin;
+
 typedef struct {
     TokenKind kind;
     uint32_t start, end;
     TokenKind read_as; /* Once it is parsed. A word that could be a keyword may turn out to be a name. */
+    TokenOrigin origin;
 } Token;
 
 typedef VECTOR(Token) Tokens;

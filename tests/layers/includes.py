@@ -33,6 +33,7 @@ def layer_of(path: str) -> int:
 
 def main() -> None:
     files = [path for top in ["runtime", "toolkit", "compiler", "grammar"] for path in Path(top).rglob("*.[chly]")]
+    files = [path for path in files if "node_modules" not in path.parts]
     failed = 0
     for path in files:
         includes = re.findall(r'^#include "(.*)"', path.read_text(encoding="utf-8"), re.MULTILINE)

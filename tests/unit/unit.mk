@@ -11,7 +11,7 @@ $(UNPOOLED_SOLVER): toolkit/solver/solver.c $(BUILD)/toolkit/solver/solver.o
 
 $(BUILD)/tests/unit/allocation: | $(UNPOOLED_SOLVER)
 $(BUILD)/tests/unit/allocation: private override LDFLAGS += $(UNPOOLED_SOLVER) $(WRAP_MALLOC)
-$(BUILD)/tests/unit/library: private override LDFLAGS += $(WRAP_MALLOC)
+$(BUILD)/tests/unit/library $(BUILD)/tests/unit/language_server: private override LDFLAGS += $(WRAP_MALLOC)
 
 # ---- Threads: the toolkit is compiled again for ThreadSanitizer, and takes the place of the library's copy ----
 

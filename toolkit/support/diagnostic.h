@@ -13,6 +13,7 @@ typedef struct Diag {
     const char *message;
     VECTOR(const char *) hints;
     VECTOR(struct Diag *) notes; /* Other places that bear on it. */
+    VECTOR(const char *) fixes;  /* Each could be written in place of its span. */
 } Diag;
 
 typedef VECTOR(Diag *) DiagList;

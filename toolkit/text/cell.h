@@ -24,6 +24,8 @@ void *rulec_reader_memory(rulec_reader *reader, size_t count, size_t size);
 int32_t rulec_find_label(rulec_reader *reader, const rulec_type *type, rulec_slice text);
 /* Says that the enum has no such value, and what it has. */
 bool rulec_refuse_label(rulec_reader *reader, const rulec_type *type, rulec_slice text);
+/* Tells the reader's `notice` of a place that was found, and gives it back. */
+int32_t rulec_noticed(rulec_reader *reader, const rulec_type *type, int32_t place, rulec_slice text);
 bool rulec_names_match(rulec_reader *reader, rulec_slice text, const char *name);
 
 /* ---- Numbers, dice and hexes ---- */

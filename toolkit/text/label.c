@@ -36,8 +36,13 @@ bool rulec_names_match(rulec_reader *reader, rulec_slice text, const char *name)
     }
 }
 
-static int32_t search(const rulec_reader *reader, const rulec_type *type, rulec_slice text) {
-    return rulec_place_of_label(reader->alphabet, type, text.start, text.end);
+int32_t rulec_noticed(rulec_reader *reader, const rulec_type *type, int32_t place, rulec_slice text) {
+    if (reader->notice && place >= 0) reader->notice(reader, type, place, text.start, text.end);
+    return place;
+}
+
+static int32_t search(rulec_reader *reader, const rulec_type *type, rulec_slice text) {
+    return rulec_noticed(reader, type, rulec_place_of_label(reader->alphabet, type, text.start, text.end), text);
 }
 
 static int32_t search_quoted(rulec_reader *reader, const rulec_type *type, rulec_slice text) {

@@ -40,7 +40,7 @@ static int32_t find_field(rulec_reader *reader, const rulec_type *type, rulec_sl
 /* The place of the part with this name, or -1. */
 static int32_t find_step(rulec_reader *reader, const rulec_type *type, rulec_slice name) {
     int32_t place = 0;
-    if (has_fields(type)) return find_field(reader, type, name);
+    if (has_fields(type)) return rulec_noticed(reader, type, find_field(reader, type, name), name);
     if (type->kind == RULEC_PER) {
         place = rulec_find_label(reader, type->key, name);
         if (place < 0) rulec_refuse_label(reader, type->key, name);

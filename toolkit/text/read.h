@@ -25,6 +25,8 @@ struct rulec_reader {
     void *(*allocate)(rulec_reader *reader, size_t size);
     /* Reads a map, edges or a list from the file at `path`. On failure it writes `message`. It may be NULL. */
     bool (*load_file)(rulec_reader *reader, const char *path, const rulec_type *type, void *value);
+    /* Hears that some text names a value of an enum, or a field of a record. It may be NULL. */
+    void (*notice)(rulec_reader *reader, const rulec_type *type, int32_t place, const char *start, const char *end);
 
     /* Why the last read failed: "no `Troop` is named `horse_gaurd`", and "did you mean `Horse Guard`?" or "". */
     char message[400], hint[400];

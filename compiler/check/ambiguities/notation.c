@@ -17,6 +17,8 @@ void refuse_dashed_range(Body *body, const AstExpr *written) {
     Diag *diag = body_fail(body, written->span, "`%s` could be a range, but outside a table it is a subtraction",
                            body_quote(body, written));
     diag_hint(diag, "write `%s` for the range, which `in` tests for; or write `%lld`", range, difference);
+    diag_fix(diag, "%s", range);
+    diag_fix(diag, "%lld", difference);
 }
 
 void refuse_backward_range(Body *body, const AstExpr *written) {
@@ -27,6 +29,8 @@ void refuse_backward_range(Body *body, const AstExpr *written) {
     Diag *diag = body_fail(body, written->span, "`%s` is empty, since a range runs upwards", body_quote(body, written));
     const char *upwards = arena_printf(body->arena, "%s..%s", body_quote(body, high), body_quote(body, low));
     diag_hint(diag, "write `%s`, or to count down, `reverse(%s)`", upwards, upwards);
+    diag_fix(diag, "%s", upwards);
+    diag_fix(diag, "reverse(%s)", upwards);
 }
 
 /* ---- Thousands ---- */
@@ -65,8 +69,9 @@ static void refuse_comma(Body *body, Comma comma) {
     const char *after =
         arena_text(body->arena, text_at(comma.span) + comma.digits_before + 1, (size_t)comma.digits_after);
     Diag *diag = body_fail(body, comma.span, "`%s,%s` could be one number or two", before, after);
-    diag_hint(diag, "write `%s%s%s` for one, or `%s, %s` for two", before, could_mark_thousands(comma) ? "" : ".",
-              after, before, after);
+    diag_fix(diag, "%s%s%s", before, could_mark_thousands(comma) ? "" : ".", after);
+    diag_fix(diag, "%s, %s", before, after);
+    diag_hint(diag, "write `%s` for one, or `%s` for two", diag->fixes.items[0], diag->fixes.items[1]);
 }
 
 /* Where other commas have a space after them, one that lacks it is likely to be inside a number. */
@@ -121,7 +126,9 @@ void refuse_point_for_thousands(Body *body, const AstExpr *number) {
     if (strcmp(point + 2, "00") != 0) return;
     int whole = (int)(point - text);
     Diag *diag = body_fail(body, number->span, "the point in `%s` could mark thousands or decimals", text);
-    diag_hint(diag, "write `%.*s%s` or `%.*s`", whole, text, point + 1, whole + 2, text);
+    diag_fix(diag, "%.*s%s", whole, text, point + 1);
+    diag_fix(diag, "%.*s", whole + 2, text);
+    diag_hint(diag, "write `%s` or `%s`", diag->fixes.items[0], diag->fixes.items[1]);
 }
 
 /* ---- Signs and steps ---- */
@@ -136,6 +143,8 @@ void refuse_turned_sign(Body *body, const AstStmt *assignment) {
     Diag *diag = body_fail(body, (Span){first->span.source, first->span.start - 1, first->span.start + 1},
                            "`=-` could take something off, or store a negative value");
     diag_hint(diag, "write `-=` to take off, or `= -` to store");
+    diag_fix(diag, "-=");
+    diag_fix(diag, "= -");
 }
 
 void refuse_plus_at_line_end(Body *body, const AstExpr *sum) {
@@ -187,7 +196,8 @@ void refuse_roller_notation(Body *body, const AstExpr *comparison) {
                   sign, face);
     } else if (kept > 1 && is_lopsided(op, kept, face)) {
         Diag *diag = body_fail(body, comparison->span, "`%s` could test the total, or count the dice that pass", text);
-        diag_hint(diag, "write `%scs%c=%d` to count, or `%s %s %d` to test the total", roll->name.text, *sign,
-                  face + (op == OP_GREATER) - (op == OP_LESS), roll->name.text, sign, face);
+        diag_fix(diag, "%scs%c=%d", roll->name.text, *sign, face + (op == OP_GREATER) - (op == OP_LESS));
+        diag_fix(diag, "%s %s %d", roll->name.text, sign, face);
+        diag_hint(diag, "write `%s` to count, or `%s` to test the total", diag->fixes.items[0], diag->fixes.items[1]);
     }
 }

@@ -1,6 +1,7 @@
 /* scope.c: the variables in scope, and the optionals that tests have shown to hold a value. */
 #include "compiler/check/body/body.h"
 
+#include "compiler/check/index/index.h"
 #include "toolkit/support/buffer.h"
 #include <inttypes.h>
 #include <string.h>
@@ -29,12 +30,14 @@ const IrExpr *body_declare(Body *body, Name name, BindingKind kind, const Type *
                          .declared = body->clock};
     body->innermost = binding;
     map_put(body->arena, &body->bindings, name.text, binding);
+    if (!type) mention_variable(body, name, binding);
     if (!type) return body_give_up(body);
 
     const IrExpr *place = body_temporary(body, name.text, type, name.span);
     body->function->variables.items[place->variable->index]->is_temporary = false;
     facts_of(body, place)->is_mutable = kind == BINDING_VAR;
     binding->variable = place->variable;
+    mention_variable(body, name, binding);
     return place;
 }
 

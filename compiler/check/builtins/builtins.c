@@ -2,6 +2,7 @@
 #include "compiler/check/builtins/call.h"
 
 #include "compiler/check/ambiguities/ambiguities.h"
+#include "compiler/check/index/index.h"
 #include "toolkit/support/buffer.h"
 #include <string.h>
 
@@ -15,6 +16,14 @@ const Builtin *find_builtin(const char *name) {
         }
     }
     return NULL;
+}
+
+Texts builtin_names(Arena *arena) {
+    Texts names = {0};
+    for (int i = 0; i < COUNT_OF(groups); i++) {
+        for (const Builtin *builtin = groups[i]; builtin->name; builtin++) PUSH(arena, names, builtin->name);
+    }
+    return names;
 }
 
 void offer_builtins(Nearest *nearest) {
@@ -60,6 +69,15 @@ static Signature signature_of(const Builtin *builtin) {
     return signature;
 }
 
+Texts builtin_parameters(Arena *arena, const Builtin *builtin) {
+    Signature signature = signature_of(builtin);
+    Texts names = {0};
+    for (int i = 0; i < signature.count; i++)
+        PUSH(arena, names, arena_text(arena, signature.names[i].start, (size_t)signature.names[i].length));
+    if (signature.is_open) PUSH(arena, names, "...");
+    return names;
+}
+
 /* `min` and `max` also take one argument, but that is a list. */
 int builtin_arity(const Builtin *builtin) {
     Signature signature = signature_of(builtin);
@@ -99,6 +117,8 @@ static const IrExpr *report_usage(Body *body, Diag *diag, const Builtin *builtin
 const IrExpr *lower_builtin(Body *body, const Builtin *builtin, const AstExpr *call, const Type *hint) {
     Signature signature = signature_of(builtin);
     int count = call->arguments.count;
+    mention_builtin(body->checker, call->left->name);
+    meet_call(body, call, (Surroundings){.builtin = builtin});
     refuse_thousands_in_call(body, call, builtin_arity(builtin));
     if (count < signature.least || (count > signature.count && !signature.is_open)) {
         Diag *diag = body_fail(body, call->span, "`%s` is given too %s arguments", builtin->name,

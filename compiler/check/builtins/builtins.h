@@ -10,6 +10,9 @@ typedef struct Builtin Builtin;
 
 /* NULL if there is none of this name. */
 const Builtin *find_builtin(const char *name);
+Texts builtin_names(Arena *arena);
+/* The last is `...` if there may be any number more. */
+Texts builtin_parameters(Arena *arena, const Builtin *builtin);
 void offer_builtins(Nearest *nearest);
 /* The fewest separate values that it takes. */
 int builtin_arity(const Builtin *builtin);

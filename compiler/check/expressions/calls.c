@@ -4,6 +4,7 @@
 #include "compiler/check/ambiguities/ambiguities.h"
 #include "compiler/check/builtins/builtins.h"
 #include "compiler/check/declarations/declarations.h"
+#include "compiler/check/index/index.h"
 #include "toolkit/support/buffer.h"
 #include <inttypes.h>
 #include <string.h>
@@ -42,6 +43,7 @@ static int match_argument(Body *body, Arguments *arguments, int position) {
             tried++;
         if (tried < arguments->count) {
             field = (position + tried) % arguments->count;
+            mention_field(body->checker, argument->name, &arguments->fields[field]);
         } else {
             Nearest nearest = {.wanted = name};
             for (int i = 0; i < arguments->count; i++) nearest_offer(&nearest, arguments->fields[i].name);
@@ -192,6 +194,9 @@ bool call_function(Body *body, const AstExpr *call, const Symbol *symbol, const 
                    const IrExpr **result) {
     const Meaning *meaning = meaning_of(body->checker, symbol);
     body->broken |= !function || meaning->failed;
+    mention_symbol(body->checker, call->left->name, symbol);
+    if (meaning->fields)
+        meet_call(body, call, (Surroundings){.fields = meaning->fields, .field_count = meaning->written_fields.count});
     if (!function) return false;
     Arguments arguments = {call, call->left->name.text, function->frame->fields, function->parameter_count, NULL, NULL,
                            NULL};
@@ -238,6 +243,7 @@ static const IrExpr *copy_with_changes(Body *body, const IrExpr *original, const
 }
 
 const IrExpr *lower_record(Body *body, const AstExpr *call, const Type *type, const IrExpr *original) {
+    meet_call(body, call, (Surroundings){.fields = type->fields, .field_count = type->count, .is_copy = original});
     FOR_EACH(argument, call->arguments) {
         if (!original || argument->name.text) continue;
         diag_hint(body_fail(body, argument->value->span, "say which field this is for"), "name it, as in `%s(%s: %s)`",
@@ -309,6 +315,7 @@ static const IrExpr *report_unknown_function(Body *body, Name name) {
 }
 
 const IrExpr *lower_call(Body *body, const AstExpr *call, const Type *hint) {
+    meet_name(body, call->left->name, FOUND_VALUE, hint);
     const Symbol *symbol = find_function(body, call);
     if (symbol) {
         const IrExpr *result = NULL;

@@ -2,6 +2,7 @@
 #include "compiler/check/expressions/expressions.h"
 
 #include "compiler/check/ambiguities/ambiguities.h"
+#include "compiler/check/index/index.h"
 #include "compiler/syntax/parse.h"
 #include "toolkit/support/buffer.h"
 #include <inttypes.h>
@@ -90,6 +91,7 @@ const IrExpr *lower(Body *body, const AstExpr *written, const Type *hint) {
         const Type *hint;
     } Link;
     VECTOR(Link) links = {0};
+    const AstExpr *whole = written;
     for (; starts_from_left(body, written, hint); written = written->left) {
         PUSH(body->arena, links, (Link){written, hint});
         if (ast_is_selection(written) || is_product(written)) hint = NULL;
@@ -101,6 +103,7 @@ const IrExpr *lower(Body *body, const AstExpr *written, const Type *hint) {
         body->broken |= !value;
         value = lower_link(body, links.items[i].written, links.items[i].hint, value);
     }
+    if (!value) seek_cursor(body, whole);
     body->checker->depth--;
     return value ? value : body_give_up(body);
 }

@@ -3,6 +3,7 @@
 
 #include "compiler/check/ambiguities/ambiguities.h"
 #include "compiler/check/declarations/declarations.h"
+#include "compiler/check/index/index.h"
 #include "toolkit/support/buffer.h"
 #include <string.h>
 
@@ -47,16 +48,18 @@ int count_labels(const Body *body, const char *name) {
     return (holders.first != NULL) + (holders.second != NULL);
 }
 
-static const IrExpr *label_value(Body *body, const Type *names, int index, Span span) {
+static const IrExpr *label_value(Body *body, const Type *names, int index, const AstExpr *written) {
     Checker *checker = body->checker;
+    mention_label(checker, written->name, names, index);
     if (names == checker->program->tag_type && !body->is_example)
         meaning_of(checker, checker->tags.items[index])->is_used = true;
-    return ir_scalar(body->arena, names, span, index);
+    return ir_scalar(body->arena, names, written->span, index);
 }
 
 /* The value of an enum, or for the names of a unit's rows the row itself. */
-static const IrExpr *label_or_row(Body *body, const Type *names, int index, Span span) {
-    const IrExpr *label = label_value(body, names, index, span);
+static const IrExpr *label_or_row(Body *body, const Type *names, int index, const AstExpr *written) {
+    Span span = written->span;
+    const IrExpr *label = label_value(body, names, index, written);
     const Symbol *owner = owner_of(body->checker, names);
     if (!owner || owner->kind != DECL_UNIT) return label;
     const IrExpr *rows = rows_of(body->checker, owner, span);
@@ -144,12 +147,11 @@ static const IrExpr *lower_label(Body *body, const AstExpr *written, const Type 
     const Type *expected = hint && type_is_unit(hint) ? hint->key : hint;
     if (expected && expected->kind != RULEC_ENUM) expected = NULL;
     int index = expected ? type_label_index(expected, folded) : -1;
-    if (index >= 0) return (expected == hint ? label_value : label_or_row)(body, expected, index, written->span);
+    if (index >= 0) return (expected == hint ? label_value : label_or_row)(body, expected, index, written);
 
     Holders holders = find_holders(body->checker, folded);
     if (!holders.first || (holders.second && expected)) return report_unknown_value(body, written, expected);
-    if (!holders.second)
-        return label_or_row(body, holders.first, type_label_index(holders.first, folded), written->span);
+    if (!holders.second) return label_or_row(body, holders.first, type_label_index(holders.first, folded), written);
     const char *text = body_quote(body, written);
     const char *first = type_word(body, holders.first), *second = type_word(body, holders.second);
     diag_hint(body_fail(body, written->span, "`%s` could be of `%s` or of `%s`", text, first, second),
@@ -167,11 +169,13 @@ static bool is_free_text(Body *body, const AstExpr *written, const Type *hint) {
 }
 
 const IrExpr *lower_name(Body *body, const AstExpr *written, const Type *hint) {
+    meet_name(body, written->name, FOUND_VALUE, hint);
     if (written->kind == AST_TEXT)
         return is_free_text(body, written, hint) ? lower_quoted_text(body, written) : lower_label(body, written, hint);
     Binding *binding = find_binding(body, written->name.text);
     if (binding) {
         note_read(body, binding);
+        mention_variable(body, written->name, binding);
         return binding->variable ? ir_read(body->arena, binding->variable, written->span) : NULL;
     }
     const Symbol *symbol = find_constant(body, written->name.text);
@@ -179,6 +183,7 @@ const IrExpr *lower_name(Body *body, const AstExpr *written, const Type *hint) {
         return lower_word_as_roll(body, written);
     if (!symbol) return lower_label(body, written, hint);
 
+    mention_symbol(body->checker, written->name, symbol);
     const IrExpr *constant = constant_of(body->checker, symbol, written->span);
     if (!constant) return NULL;
     if (written->span.source != constant->span.source) meaning_of(body->checker, symbol)->is_used = true;
@@ -197,8 +202,9 @@ const Type *named_type(Body *body, const AstExpr *written) {
 const IrExpr *lower_qualified_label(Body *body, const AstExpr *written) {
     const Type *names = named_type(body, written->left);
     if (!names) return NULL;
+    meet_name(body, written->name, FOUND_LABEL, names);
     int index = type_label_index(names, label_fold(body->arena, written->name.text));
-    if (index >= 0) return label_or_row(body, names, index, written->span);
+    if (index >= 0) return label_or_row(body, names, index, written);
     /* The one row of `unit House` may itself be called `House`. */
     if (!count_labels(body, written->left->name.text)) return report_unknown_label(body, written->name, names);
     return select_field(body, written, lower(body, written->left, NULL));
@@ -234,10 +240,12 @@ const IrExpr *select_field(Body *body, const AstExpr *written, const IrExpr *val
     const char *name = written->name.text;
     Span span = written->span;
     const Type *type = value->type;
+    meet_name(body, written->name, FOUND_FIELD, type);
     if (type == &type_hex && strcmp(name, "column") == 0)
         return body_node(body, IR_COLUMN_OF, &type_int, span, value, NULL);
     if (type == &type_hex && strcmp(name, "row") == 0) return body_node(body, IR_ROW_OF, &type_int, span, value, NULL);
     int key = type->kind == RULEC_PER ? type_label_index(type->key, label_fold(body->arena, name)) : -1;
+    if (key >= 0) mention_label(body->checker, written->name, type->key, key);
     if (key >= 0) return item_of(body, value, ir_scalar(body->arena, type->key, span, key), span);
 
     const Symbol *owner = type->kind == RULEC_ENUM ? owner_of(body->checker, type) : NULL;
@@ -245,6 +253,7 @@ const IrExpr *select_field(Body *body, const AstExpr *written, const IrExpr *val
     if (owner && meaning_of(body->checker, owner)->failed) return NULL;
     int index = record ? type_field_index(record, name) : -1;
     if (index < 0) return report_unknown_field(body, written, value, record);
+    mention_field(body->checker, written->name, &record->fields[index]);
     if (!owner) return field_of(body, value, index, span);
     const IrExpr *rows = rows_of(body->checker, owner, span);
     return rows ? body_shallow(body, field_of(body, item_of(body, rows, value, span), index, span)) : NULL;

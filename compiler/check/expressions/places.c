@@ -1,6 +1,8 @@
 /* places.c: the variables, fields and items that rules may change. */
 #include "compiler/check/expressions/expressions.h"
 
+#include "compiler/check/index/index.h"
+
 static void report_fixed(Body *body, const AstExpr *written, const Binding *binding) {
     const char *name = written->name.text;
     Diag *diag = body_fail(body, written->span, "`%s` cannot be changed", name);
@@ -16,6 +18,7 @@ static void report_fixed(Body *body, const AstExpr *written, const Binding *bind
 
 static const IrExpr *lower_variable(Body *body, const AstExpr *written) {
     const Binding *binding = find_binding(body, written->name.text);
+    if (binding) mention_variable(body, written->name, binding);
     if (!binding && !is_value_name(body, written->name.text) && !count_labels(body, written->name.text)) {
         int reported = body->checker->diags->all.count;
         lower(body, written, NULL);

@@ -4,6 +4,7 @@
 #include "compiler/check/ambiguities/ambiguities.h"
 #include "compiler/check/declarations/declarations.h"
 #include "compiler/check/expressions/expressions.h"
+#include "compiler/check/index/index.h"
 #include <string.h>
 
 /* Whether an explanation shows a variable of this type as it changes. */
@@ -244,7 +245,10 @@ bool lower_block(Body *body, AstBlock statements) {
     Scope scope = scope_begin(body);
     bool leaves = false;
     body->checker->depth++;
-    FOR_EACH(each, statements) leaves |= lower_statement(body, *each, scope.innermost);
+    FOR_EACH(each, statements) {
+        leaves |= lower_statement(body, *each, scope.innermost);
+        seek_cursor_in_statement(body, *each);
+    }
     body->checker->depth--;
     scope_end(body, scope);
     return leaves;
