@@ -16,7 +16,7 @@ typedef struct {
     size_t size;
 } File;
 
-typedef struct {
+typedef struct Workspace {
     Heap *heap; /* The one that its arena is on. */
     Arena *arena;
     Diags *diags;
@@ -33,6 +33,8 @@ typedef struct {
     Patience *patience;
     struct Mending *mending;     /* Makes the best of syntax errors; see syntax/mend.h. */
     struct Sightings *sightings; /* Where sheets mention names; see data/sheet.h. */
+    /* Gives a tree that was made earlier, to save parsing the file; or NULL. */
+    const struct AstFile *(*known_tree)(struct Workspace *workspace, const File *file);
 } Workspace;
 
 Workspace *workspace_new(void);

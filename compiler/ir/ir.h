@@ -143,7 +143,7 @@ typedef struct {
     VECTOR(IrFunction *) examples;
     VECTOR(IrMark) marks;
     VECTOR(const IrFunction *) evaluated; /* For tuning: those that were run for a constant, a default or a bound. */
-    Patience *patience; /* Optional. It may stop whatever runs the program. */
+    Patience *patience;                   /* Optional. It may stop whatever runs the program. */
 } IrProgram;
 
 /* ---- Making and reading nodes ---- */

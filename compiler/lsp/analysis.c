@@ -38,6 +38,19 @@ void analysis_renew_patience(Analysis *analysis, Budget budget) {
 
 /* ---- Compiling ---- */
 
+/* A file is parsed again for the sake of its syntax errors, or of the cursor. */
+static const AstFile *known_tree(Workspace *workspace, const File *file) {
+    Analysis *analysis = (Analysis *)workspace->patience;
+    const Cursor *cursor = analysis->index.cursor;
+    if (cursor && strcmp(locate(analysis->server, file->path)->key, cursor->file) == 0) return NULL;
+    if (locate(analysis->server, file->path)->draft) return NULL;
+    Parsed *parsed = parsed_file(analysis->server, file);
+    if (!parsed->is_sound && !workspace->mending) return NULL;
+    parsed->users++;
+    PUSH(workspace->arena, analysis->trees, parsed);
+    return parsed->tree;
+}
+
 Analysis *analyse(Server *server, Inquiry inquiry) {
     Workspace *workspace = editor_workspace(server);
     Arena *arena = workspace->arena;
@@ -45,8 +58,9 @@ Analysis *analyse(Server *server, Inquiry inquiry) {
     *analysis = (Analysis){.server = server, .workspace = workspace, .index.cursor = inquiry.cursor};
     analysis_renew_patience(analysis, inquiry.budget);
     workspace->patience = &analysis->patience;
+    workspace->known_tree = known_tree;
     workspace->sightings = NEW(arena, Sightings);
-    if (inquiry.mends) workspace->mending = arena_copy(arena, &(Mending){inquiry.cursor}, sizeof(Mending));
+    if (inquiry.mends) workspace->mending = arena_copy(arena, &(Mending){.cursor = inquiry.cursor}, sizeof(Mending));
 
     CompileOptions *options = NEW(arena, CompileOptions);
     *options = (CompileOptions){inquiry.path ? arena_text(arena, inquiry.path, strlen(inquiry.path)) : NULL,
@@ -62,10 +76,13 @@ Analysis *analyse(Server *server, Inquiry inquiry) {
 }
 
 void analysis_free(Analysis *analysis) {
-    if (analysis) workspace_free(analysis->workspace);
+    if (!analysis) return;
+    FOR_EACH(parsed, analysis->trees) (*parsed)->users--;
+    workspace_free(analysis->workspace);
 }
 
 bool analysis_is_stale(const Analysis *analysis) {
+    if (!analysis) return false;
     FOR_EACH(file, analysis->workspace->files) {
         if (!file_is_as(analysis->server, (*file)->path, *file)) return true;
     }

@@ -52,15 +52,13 @@ static void add_lead(Server *server, Entry *entry, Name written, bool is_rules) 
     KEEP(entry->leads, (Lead){heap_text(file->path), heap_text(file->key), is_rules});
 }
 
-static void read_leads(Server *server, Entry *entry, Workspace *workspace, const File *file) {
+static void read_leads(Server *server, Entry *entry, const AstFile *tree) {
     FOR_EACH(lead, entry->leads) {
         heap_free(lead->path);
         heap_free(lead->key);
     }
     entry->leads.count = 0;
     entry->is_ruleset = false;
-    workspace->mending = NEW(workspace->arena, Mending);
-    const AstFile *tree = file ? parse_file(workspace, file) : NULL;
     for (int i = 0; tree && i < tree->decls.count; i++) {
         const AstDecl *decl = tree->decls.items[i];
         entry->is_ruleset |= decl->kind == DECL_RULESET;
@@ -89,7 +87,7 @@ static Entry *survey(Server *server, const char *path) {
     }
     if (entry && entry->hash != hash) {
         entry->hash = hash;
-        read_leads(server, entry, workspace, file);
+        read_leads(server, entry, file ? parsed_file(server, file)->tree : NULL);
         server->is_stale = true;
     }
     workspace_free(workspace);

@@ -146,6 +146,8 @@ bool read_subject(Request *request, bool has_position) {
 
     Workspace *workspace = editor_workspace(server);
     const File *file = workspace_read(workspace, request->file->path, (Span){0});
+    if (file)
+        request->bytes = (File){request->file->path, arena_text(request->arena, file->bytes, file->size), file->size};
     if (file) file = decode_file(workspace, file, (Encoding){.advice = ""});
     if (file)
         request->source = source_new(request->arena, request->file->path,
@@ -163,11 +165,8 @@ bool read_subject(Request *request, bool has_position) {
     return file;
 }
 
-const AstFile *parse_alone(const Request *request, Workspace *workspace) {
-    workspace->mending = NEW(workspace->arena, Mending);
-    const Source *source = request->source;
-    return is_rule_file(request->file) ? parse_file(workspace, &(File){source->path, source->text, source->size})
-                                       : NULL;
+const AstFile *tree_of_request(const Request *request) {
+    return is_rule_file(request->file) ? parsed_file(request->server, &request->bytes)->tree : NULL;
 }
 
 /* ---- Formatting ---- */

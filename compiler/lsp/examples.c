@@ -95,8 +95,7 @@ const char *answer_lenses(Request *request) {
     Analysis *analysis = checked_analysis(server, project);
     while (run_some(analysis, request->file, BUDGET_QUICK) && server->is_shut_down) continue;
 
-    Workspace *workspace = workspace_new();
-    const AstFile *tree = parse_alone(request, workspace);
+    const AstFile *tree = tree_of_request(request);
     Buffer lenses = {.arena = request->arena};
     bool is_early = false;
     for (int i = 0; tree && i < tree->decls.count; i++) {
@@ -107,6 +106,5 @@ const char *answer_lenses(Request *request) {
         is_early |= verdict && *verdict == VERDICT_UNTRIED;
         json_add(&lenses, json_lens(request, decl, verdict_title(project, verdict), "example"));
     }
-    workspace_free(workspace);
     return is_early && !server->refreshes_lenses ? put_off(request, WAIT_FOR_EXAMPLES) : json_list(&lenses);
 }

@@ -1,6 +1,6 @@
 /* lsp.h: what the parts of the language server share. Its door is in compiler.h, and server.c sets the order of work.
  *
- * Nothing is kept up to date piece by piece: after an edit, each ruleset that it touches is compiled again. */
+ * Only syntax trees outlast an edit: each ruleset that it touches is checked again. */
 #ifndef COMPILER_LSP_LSP_H
 #define COMPILER_LSP_LSP_H
 
@@ -35,6 +35,16 @@ typedef struct {
     bool is_surveyed;  /* By the catalogue. */
 } Locus;
 
+/* A file's tree, past any syntax errors. It all lies in its workspace. */
+typedef struct {
+    Workspace *workspace;
+    const File *file;
+    const AstFile *tree; /* NULL if it is not text. */
+    bool is_sound;       /* It has no syntax errors. */
+    bool is_outdated;
+    int users; /* Analyses. */
+} Parsed;
+
 /* How long rules may run. The first is for when someone is waiting. */
 typedef enum { BUDGET_QUICK, BUDGET_LONG } Budget;
 
@@ -49,6 +59,7 @@ typedef struct {
     bool gave_way; /* Its patience ran out because a message came. */
 
     Workspace *workspace;
+    VECTOR(Parsed *) trees;
     Index index;
     const IrProgram *program; /* NULL after an error. */
     DiagList diags;
@@ -96,6 +107,7 @@ struct LanguageServer {
     bool takes_markdown, nests_symbols, refreshes_lenses, watches_files, shows_results;
 
     VECTOR(Document *) documents;
+    VECTOR(Parsed *) trees;
     struct Catalogue *catalogue;
     Projects projects; /* Those with the fewest files first, so a ruleset comes before its settings. */
     Reports reports;
@@ -130,6 +142,7 @@ typedef struct {
 
     /* For a request about a file, and about a position in it. */
     Locus *file;
+    File bytes;
     const Source *source;
     uint32_t offset;
 
@@ -195,8 +208,16 @@ bool file_is_as(Server *server, const char *path, const File *known);
 bool is_rule_file(const Locus *file);
 /* The bytes of BOM that the editor counts at the start of a file, and the compiler does not. */
 uint32_t marks_in(const Locus *file);
-/* The request's file alone, past any syntax errors. It lies in the workspace, and may be NULL. */
-const AstFile *parse_alone(const Request *request, Workspace *workspace);
+/* That of the request's file; NULL for a sheet. */
+const AstFile *tree_of_request(const Request *request);
+
+/* ---- trees.c ---- */
+
+/* It lasts until `drop_unused_trees`, and beyond while it has users. */
+Parsed *parsed_file(Server *server, const File *file);
+void drop_unused_trees(Server *server);
+/* Whether one of its files is known to have a syntax error. */
+bool needs_mending(Server *server, const Project *project);
 
 /* ---- catalogue.c: which rule files there are, and what each leads to ---- */
 

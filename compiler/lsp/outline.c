@@ -59,8 +59,7 @@ static void add_members(Server *server, Buffer *members, const AstDecl *decl) {
 
 const char *answer_outline(Request *request) {
     Server *server = request->server;
-    Workspace *workspace = workspace_new();
-    const AstFile *tree = parse_alone(request, workspace);
+    const AstFile *tree = tree_of_request(request);
     Buffer symbols = {.arena = request->arena};
     for (int i = 0; tree && i < tree->decls.count; i++) {
         const AstDecl *decl = tree->decls.items[i];
@@ -74,6 +73,5 @@ const char *answer_outline(Request *request) {
                                        nests ? json_of(server, ", 'children': %s", json_list(&members)) : ""));
         if (!nests && members.length) json_add(&symbols, buffer_text(&members));
     }
-    workspace_free(workspace);
     return json_list(&symbols);
 }

@@ -72,19 +72,20 @@ void refresh_projects(Server *server) {
             heap_free(project);
             continue;
         }
-        if (project->checked && analysis_is_stale(project->checked)) forget_analyses(project);
+        if (analysis_is_stale(project->checked) || analysis_is_stale(project->mended)) forget_analyses(project);
         if (!project->checked) list_files(server, project);
         server->projects.items[kept++] = project;
     }
     server->projects.count = kept;
     sort_projects(server->projects);
+    drop_unused_trees(server);
     server->is_stale = false;
 }
 
 /* ---- Checking ---- */
 
 static void take_analysis(Server *server, Project *project, Analysis *analysis) {
-    forget_analyses(project);
+    analysis_free(project->checked);
     project->checked = analysis;
     server->has_news |= project->is_shown;
     server->has_new_verdicts |= project->is_shown;
@@ -99,8 +100,8 @@ Analysis *checked_analysis(Server *server, Project *project) {
 }
 
 Analysis *best_analysis(Server *server, Project *project) {
-    Analysis *checked = checked_analysis(server, project);
-    if (!checked->workspace->has_syntax_errors) return checked;
+    if (!needs_mending(server, project) && !checked_analysis(server, project)->workspace->has_syntax_errors)
+        return project->checked;
     if (!project->mended) project->mended = analyse(server, (Inquiry){.path = project->path, .mends = true});
     return project->mended;
 }

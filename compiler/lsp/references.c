@@ -20,14 +20,12 @@ static const char *file_named_at(const Request *request, Name path) {
 }
 
 static const char *file_at(const Request *request) {
-    Workspace *workspace = workspace_new();
-    const AstFile *tree = parse_alone(request, workspace);
+    const AstFile *tree = tree_of_request(request);
     const char *found = NULL;
     for (int i = 0; tree && !found && i < tree->decls.count; i++) {
         found = file_named_at(request, tree->decls.items[i]->path);
         FOR_EACH(rows, tree->decls.items[i]->rows) found = found ? found : file_named_at(request, rows->path);
     }
-    workspace_free(workspace);
     return found ? json_of(request->server, "[%s]", found) : "null";
 }
 

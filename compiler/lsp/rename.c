@@ -290,7 +290,7 @@ const char *answer_rename(Request *request) {
     if (!take_new_name(&renaming, given)) return NULL;
     renaming.found = find_references(request, target);
     FOR_EACH(project, renaming.found.projects) {
-        const Analysis *checked = (*project)->checked;
+        const Analysis *checked = checked_analysis(request->server, *project);
         if (checked->program) continue;
         refuse_for_errors(&renaming, checked, "cannot be renamed while an error may hide a use of it");
         return NULL;

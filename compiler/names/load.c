@@ -59,7 +59,8 @@ static const AstFile *open_file(Loader *loader, const char *path, Span mention) 
         file = read_rule_file(workspace, path, mention);
     else
         diag_error(workspace->diags, mention, "files are nested past the limit of %d deep", DEEPEST_USE);
-    const AstFile *ast = file ? parse_file(workspace, file) : NULL;
+    const AstFile *ast = file && workspace->known_tree ? workspace->known_tree(workspace, file) : NULL;
+    if (file && !ast) ast = parse_file(workspace, file);
     loader->result.incomplete |= !ast || ast->incomplete;
 
     visit = NEW(workspace->arena, Visit);

@@ -259,7 +259,7 @@ typedef struct {
 
 typedef VECTOR(const AstDecl *) AstDecls;
 
-typedef struct {
+typedef struct AstFile {
     const Source *source;
     AstDecls decls;
     bool incomplete; /* A syntax error hid a declaration's name, so it is not among them. */

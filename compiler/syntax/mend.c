@@ -174,6 +174,7 @@ static bool change_token(Parser *parser) {
 /* Each attempt reads the declaration again, so all of them together may read only so many tokens. */
 bool mend(Parser *parser) {
     enum { MOST_REREAD = 60000, LEAST_COST = 100 };
+    parser->mending->was_needed = true;
     parser->reread += parser->at - parser->start + LEAST_COST;
     if (!parser->stuck || parser->reread > MOST_REREAD || !change_token(parser)) return false;
     AstDecls *decls = parser->file ? &parser->file->decls : &(AstDecls){0};

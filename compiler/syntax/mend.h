@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct Mending {
     Cursor *cursor; /* Or NULL. */
+    bool was_needed;
 } Mending;
 
 struct Parser;

@@ -202,7 +202,9 @@ AstExpr *ast_first_of(Parser *parser, Span span, AstExprs rules) {
         diag_hint(parser_error(parser, span, "this `first of` has no lines"), "write each as `VALUE when CONDITION`");
     for (int i = rules.count - 1; i >= 0; i--) {
         AstExpr *rule = rules.items[i];
-        if (!rule->condition && i + 1 < rules.count && !parser->mending) {
+        if (!rule->condition && i + 1 < rules.count && parser->mending) {
+            parser->mending->was_needed = true;
+        } else if (!rule->condition && i + 1 < rules.count) {
             diag_hint(parser_error(parser, rule->span, "this line always applies, so those after it never would"),
                       "end it with `when ...`, or put it last");
         }
