@@ -1,6 +1,8 @@
 #include "compiler/base/rational.h"
 
 #include "runtime/number.h"
+#include <limits.h>
+#include <math.h>
 
 static void *allocate(size_t size) { return heap_resize(NULL, size); }
 
@@ -68,4 +70,24 @@ void rational_sum(mpq_t sum, const char *const *fractions, const rulec_number *w
     }
     mpq_clear(term);
     mpq_clear(weight);
+}
+
+/* The leading 53 bits, as a double from 1/2 up to 1. */
+static double leading_bits(mpz_srcptr integer, int64_t *bits) {
+    enum { WANTED = 53, LIMB_BITS = sizeof(mp_limb_t) * CHAR_BIT };
+    *bits = (int64_t)mpz_sizeinbase(integer, 2);
+    uint64_t leading = 0;
+    int count = 0, width = (int)((*bits - 1) % LIMB_BITS) + 1;
+    for (mp_size_t i = (mp_size_t)mpz_size(integer) - 1; i >= 0 && count < WANTED; i--, width = LIMB_BITS) {
+        int taken = width < WANTED - count ? width : WANTED - count;
+        leading = leading << taken | mpz_getlimbn(integer, i) >> (width - taken);
+        count += taken;
+    }
+    return ldexp((double)leading, -count);
+}
+
+double rational_ratio(mpz_srcptr numerator, mpz_srcptr denominator) {
+    int64_t top = 0, bottom = 0;
+    double ratio = leading_bits(numerator, &top) / leading_bits(denominator, &bottom);
+    return top - bottom < -2000 ? 0 : ldexp(ratio, (int)(top - bottom));
 }

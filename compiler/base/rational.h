@@ -15,6 +15,8 @@ void rational_use_heap(void);
 void rational_set(mpq_t value, rulec_number number);
 /* False, with `*number` left alone, if it does not fit. */
 bool rational_get(const mpq_t value, rulec_number *number);
+/* The size of their quotient, roughly. It allocates nothing. */
+double rational_ratio(mpz_srcptr numerator, mpz_srcptr denominator);
 /* As `7/2`, or NULL if the arena gives that. */
 char *rational_text(Arena *arena, const mpq_t value);
 /* Sets `sum` to that of the fractions, each times its weight if there are `weights`. */

@@ -177,8 +177,8 @@ static bool show_nothing(const rulec_job *job) {
     return false;
 }
 
-const rulec_hooks host_hooks = {reader,    is_setting, vary,        release,     odds,
-                                evaluator, odds_exact, add_exactly, show_nothing};
+const rulec_hooks host_hooks = {reader,      is_setting,       vary,           release,     odds, evaluator, odds_exact,
+                                add_exactly, odds_start_exact, odds_end_exact, show_nothing};
 
 Hosted *host_new(Workspace *workspace, const CompileOptions *options, Compiled compiled, const rulec_hooks *hooks) {
     Hosted *hosted = NEW(workspace->arena, Hosted);

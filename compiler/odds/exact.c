@@ -2,6 +2,7 @@
 #include "compiler/odds/odds.h"
 
 #include "compiler/odds/fractions.h"
+#include "compiler/odds/rationals.h"
 #include "runtime/value.h"
 #include "toolkit/solver/answer.h"
 
@@ -37,6 +38,19 @@ rulec_status odds_patiently(const OddsProgram *program, rulec_question question,
                                    : rulec_odds(&program->tables, &question, odds, fault);
     if (patience) patience->ran_out |= status == RULEC_STOPPED || status == RULEC_NO_MEMORY;
     return status;
+}
+
+Arithmetic *odds_start_exact(void) {
+    Arithmetic *exact = fractions_new();
+    if (exact) exact->rationals = rationals_new(exact);
+    if (!exact || exact->rationals) return exact;
+    fractions_free(exact);
+    return NULL;
+}
+
+bool odds_end_exact(Arithmetic *exact) {
+    bool sufficed = rationals_free(exact->rationals);
+    return fractions_free(exact) && sufficed;
 }
 
 static void add_up(const rulec_distribution *odds, mpq_t mean) {

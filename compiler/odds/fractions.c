@@ -9,8 +9,6 @@
 #include "compiler/odds/fractions.h"
 
 #include "compiler/base/rational.h"
-#include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -313,27 +311,11 @@ static void clear(Arithmetic *arithmetic, void *target, size_t count) {
     }
 }
 
-/* The leading 53 bits, as a double from 1/2 up to 1. */
-static double leading_bits(mpz_srcptr integer, int64_t *bits) {
-    enum { WANTED = 53, LIMB_BITS = sizeof(mp_limb_t) * CHAR_BIT };
-    *bits = (int64_t)mpz_sizeinbase(integer, 2);
-    uint64_t leading = 0;
-    int count = 0, width = (int)((*bits - 1) % LIMB_BITS) + 1;
-    for (mp_size_t i = (mp_size_t)mpz_size(integer) - 1; i >= 0 && count < WANTED; i--, width = LIMB_BITS) {
-        int taken = width < WANTED - count ? width : WANTED - count;
-        leading = leading << taken | mpz_getlimbn(integer, i) >> (width - taken);
-        count += taken;
-    }
-    return ldexp((double)leading, -count);
-}
-
 static double approximate(const void *target) {
     const Weight *weight = target;
     if (!weight->denominator) return 0;
     if (weight->denominator->heap->ran_out) return 1;
-    int64_t top = 0, bottom = 0;
-    double ratio = leading_bits(weight->numerator, &top) / leading_bits(weight->denominator->value, &bottom);
-    double value = top - bottom < -2000 ? 0 : ldexp(ratio, (int)(top - bottom));
+    double value = rational_ratio(weight->numerator, weight->denominator->value);
     return value > LEAST_WEIGHT ? value : LEAST_WEIGHT;
 }
 

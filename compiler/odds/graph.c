@@ -62,6 +62,8 @@ static const char *op_name(Op op) {
     case OP_DECK: return "deck";
     case OP_RANK: return "rank";
     case OP_HEXES: return "hexes";
+    case OP_ANSWER: return "answer";
+    case OP_CHOICE: return "choice";
     case OP_SEARCH: return "search";
     case OP_REGION: return "region";
     case OP_WHILE: return "while";

@@ -26,6 +26,10 @@ rulec_status odds_exact(const rulec_odds_program *program, const rulec_question 
 rulec_status odds_patiently(const OddsProgram *program, rulec_question question, bool is_exact,
                             rulec_distribution *odds, rulec_fault *fault);
 
+/* As the hooks of those names. */
+struct Arithmetic *odds_start_exact(void);
+bool odds_end_exact(struct Arithmetic *exact);
+
 /* Sets `mean`, which is initialised, to the exact mean of the result of `function`: a bool, int or number.
  * `frame` holds the arguments, laid out as `function->frame`. */
 rulec_status odds_exact_mean(const OddsProgram *program, const IrFunction *function, const void *frame, mpq_t mean,

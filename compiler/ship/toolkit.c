@@ -24,6 +24,7 @@ static const Unit units[] = {
       "toolkit/solver/graph/graph.c", "toolkit/solver/run/conclude.", "toolkit/solver/run/drift.",
       "toolkit/solver/run/faults.", "toolkit/solver/run/invariance.", "toolkit/solver/run/race.",
       "toolkit/solver/run/scout."}},
+    {"rulec_best.c", "best play", {"toolkit/solver/best/"}},
     {"rulec_odds.c", "exact odds", {"toolkit/solver/"}},
     {"rulec_sim.c", "simulation", {"toolkit/sim/"}},
     {"rulec_host.c", "requests and their answers, in JSON", {"toolkit/text/", "toolkit/service/"}},

@@ -25,7 +25,7 @@ static void say_mean(Buffer *out, const rulec_report *report, const rulec_case *
     buffer_printf(out, ": %s %s", is_chance ? "chance" : "mean", texts[0]);
     if (mean.exact) buffer_printf(out, " (%s)", mean.exact);
     if (report->trials) buffer_printf(out, " (95%% interval %s to %s)", texts[1], texts[2]);
-    if (!is_chance)
+    if (!is_chance && !answer->has_only_mean)
         buffer_printf(out, ", deviation %s",
                       rulec_fixed(job, margin->deviation, rulec_decimals_for(margin->deviation)));
     if (margin->levels[0].is_nothing) buffer_add(out, ", where it is not nothing");

@@ -2,13 +2,14 @@
 
 #include "toolkit/cli/console.h"
 #include "toolkit/cli/sheets.h"
+#include "toolkit/service/best.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The values of options that must be read further. */
 typedef struct {
-    const char *dice, *choices, *depth, *trials, *within, *threads, *shard, *top, *step_limit, *memory_limit;
+    const char *dice, *choices, *depth, *trials, *within, *threads, *shard, *top, *step_limit, *memory_limit, *playouts;
 } Raw;
 
 unsigned rulec_options_of(rulec_verb verb) {
@@ -56,6 +57,18 @@ static bool read_options(rulec_job *job, rulec_words words, rulec_command_line *
         {"--mean", NULL, when(asks, "give only the mean, which for a condition is its chance"), .flag = &request->mean},
         {"--top", "N", when(line->takes & TAKES_LAYOUT, "list only the cases of a sweep with the highest means"),
          .value = &raw->top},
+        {"--best", "GOAL", when(run || asks, "make each choice so that the mean of GOAL is as large as can be"),
+         .value = &request->best},
+        {"--as", "SIDE", when(run || asks, "only this side's choices do so; others keep their defaults"),
+         .value = &request->as},
+        {"--against", "SIDE", when(run || asks, "this side's choices make the mean as small as can be"),
+         .value = &request->against},
+        {"--without", "OPTION", when(run || asks, "bar an option to the side that plays for the goal"),
+         .list = &request->without},
+        {"--chart", "FILE.csv", when(line->takes & TAKES_PLOT && (run || asks), "write the strategy of best play"),
+         .value = &line->chart},
+        {"--playouts", "N", when(rolls, "for each choice, in a game too large to solve; by default 400"),
+         .value = &raw->playouts},
         {"--fractions", NULL, when(line->takes & TAKES_FRACTIONS, "give exact fractions"), .flag = &request->fractions},
         {"--plain", NULL, when(sim, "call the resolver once a trial, as a game would"), .flag = &request->plain},
         {"--shard", "K/N", when(sim, "run part K of N, and write it for `rulec merge`"), .value = &raw->shard},
@@ -70,7 +83,7 @@ static bool read_options(rulec_job *job, rulec_words words, rulec_command_line *
         {"--threads", "N", when(asks, "how many threads to use; by default one a core"), .value = &raw->threads},
         {"--step-limit", "N", when(rolls, "the most steps in a call; by default 10,000,000"),
          .value = &raw->step_limit},
-        {"--memory-limit", "SIZE", when(asks, "the most memory to use, such as 500M; by default 2G"),
+        {"--memory-limit", "SIZE", when(run || asks, "the most memory to use, such as 500M; by default 2G"),
          .value = &raw->memory_limit},
     };
     Buffer all = {.arena = &job->arena};
@@ -186,6 +199,9 @@ static bool check_company(rulec_job *job, const rulec_command_line *line, const 
     }
     if (line->save && line->plot && strcmp(line->save, line->plot) == 0)
         return rulec_misuse(job, "`--save` and `--plot` need a file each");
+    const char *ending = line->chart ? strrchr(line->chart, '.') : ".csv";
+    if (!ending || (strcmp(ending, ".csv") != 0 && strcmp(ending, ".CSV") != 0))
+        return rulec_misuse(job, "`--chart` writes CSV, so its file must end in `.csv`");
     if (raw->shard && line->plot) return rulec_misuse(job, "give `--plot` to `rulec merge`, not to a shard");
     if (line->plot && line->request.sweeps.count > 2) return rulec_misuse(job, "`--plot` can draw two sweeps at most");
     if (line->plot &&
@@ -210,6 +226,9 @@ bool rulec_read_command_line(rulec_job *job, rulec_words words, rulec_command_li
     if (raw.top) rulec_read_count(job, raw.top, "--top", 1, RULEC_MOST_CASES, &request->top);
     if (raw.shard) read_shard(job, raw.shard, request);
     if (raw.step_limit) rulec_read_count(job, raw.step_limit, "--step-limit", 1, UINT64_MAX, &request->step_limit);
+    if (raw.playouts) rulec_read_count(job, raw.playouts, "--playouts", 1, RULEC_MOST_PLAYOUTS, &request->playouts);
+    request->needs_outcomes = line->plot != NULL;
+    request->wants_charts = line->chart != NULL;
     if (raw.memory_limit) read_size(job, raw.memory_limit, &request->memory_limit);
     request->threads = (int32_t)threads;
     line->explain |= raw.depth != NULL;

@@ -36,7 +36,7 @@ typedef struct rulec_command_line {
     rulec_words operands; /* NAME and its arguments. */
     rulec_request request;
     bool help, json, csv, grid, explain;
-    const char *plot, *state, *save, *seed;
+    const char *plot, *chart, *state, *save, *seed;
     Buffer option_help;
 } rulec_command_line;
 

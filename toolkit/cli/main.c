@@ -1,4 +1,5 @@
 /* main.c: the commands of a shipped program, which `rulec` has too. */
+#include "toolkit/cli/best.h"
 #include "toolkit/cli/console.h"
 #include "toolkit/cli/help.h"
 #include "toolkit/cli/shard.h"
@@ -51,12 +52,15 @@ static bool describe(rulec_job *job, const rulec_command_line *line) {
 static int study(rulec_job *job, rulec_command_line *line) {
     const rulec_request *request = &line->request;
     rulec_report report;
+    line->request.compares_play = !line->csv && !request->shard;
     bool answered = rulec_answer_study(job, request, &report);
     rulec_end_progress();
     if (!answered) return 0;
     if (report.trials && !line->seed) fprintf(stderr, "seed %" PRIu64 "\n", report.seed);
     if (request->within > 0 && line->csv && !report.stopped)
         fprintf(stderr, "%s trials\n", rulec_show_count(job, report.trials));
+    Buffer notes = {.arena = &job->arena};
+    if (line->chart && !rulec_write_charts(&notes, line->chart, report.cases->play)) return 0;
     if (request->shard && !line->csv) {
         Buffer out = {.arena = &job->arena};
         rulec_say_shard(&out, &report, request->shard, request->shard_count);
@@ -64,6 +68,11 @@ static int study(rulec_job *job, rulec_command_line *line) {
     } else {
         rulec_present(job, line, &report);
     }
+    uint64_t playouts = 0;
+    for (size_t i = 0; i < report.case_count && !playouts; i++)
+        playouts = report.cases[i].play ? report.cases[i].play->playouts : 0;
+    if (playouts) rulec_say_estimated(&notes, line->program, playouts);
+    if (notes.length && rulec_flush_output()) rulec_write_text(stderr, buffer_text(&notes));
     return report.stopped ? RULEC_EXIT_INTERRUPTED : 0;
 }
 

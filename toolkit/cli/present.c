@@ -1,5 +1,6 @@
 #include "toolkit/cli/present.h"
 
+#include "toolkit/cli/best.h"
 #include "toolkit/cli/console.h"
 #include "toolkit/cli/line.h"
 #include "toolkit/cli/replace.h"
@@ -178,6 +179,7 @@ bool rulec_present(rulec_job *job, const rulec_command_line *line, rulec_report 
         rulec_write_data(&out);
     } else {
         rulec_say_charts(&out, report);
+        rulec_say_best_play(&out, report);
         if (!job->failed) rulec_write_text(stdout, buffer_text(&out));
     }
     say_remarks(&remarks, line->program, report);

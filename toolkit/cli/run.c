@@ -1,10 +1,12 @@
 /* run.c: the `run` command: prompts, the battle log or its explanation, and the outcome. */
 #include "runtime/dice.h"
+#include "toolkit/cli/best.h"
 #include "toolkit/cli/console.h"
 #include "toolkit/cli/line.h"
 #include "toolkit/cli/replace.h"
 #include "toolkit/cli/save.h"
 #include "toolkit/plot/plot_board.h"
+#include "toolkit/service/opponent.h"
 #include "toolkit/service/play.h"
 #include "toolkit/service/show.h"
 #include <string.h>
@@ -91,7 +93,7 @@ static int32_t ask_face(Asker *asker, const rulec_prompt *prompt) {
     return face;
 }
 
-static int32_t ask_option(rulec_job *job, const rulec_prompt *prompt) {
+static int32_t ask_option(rulec_job *job, const rulec_prompt *prompt, bool explains) {
     Buffer menu = {.arena = &job->arena};
     if (prompt->by) buffer_printf(&menu, "%s%s: ", prompt->by, prompt->is_secret ? ", in secret" : "");
     buffer_printf(&menu, "%s\n", prompt->text);
@@ -102,6 +104,7 @@ static int32_t ask_option(rulec_job *job, const rulec_prompt *prompt) {
         else
             buffer_printf(&menu, "  %d) %s\n", i + 1, prompt->options.items[i]);
     }
+    if (explains && prompt->worths) buffer_printf(&menu, "  (%s)\n", prompt->worths);
     if (job->failed) return prompt->standing;
     rulec_write_text(stderr, buffer_text(&menu));
     const char *question =
@@ -120,6 +123,12 @@ static void show_new_notes(Asker *asker, const rulec_play *play) {
         rulec_write_text(stderr, arena_printf(&asker->job->arena, "%s\n", play->notes.items[asker->notes_shown]));
 }
 
+static void add_to_choices(rulec_job *job, rulec_request *request, const char *option) {
+    /* Labels match in any case, but only `default` itself means the default. */
+    option = strcmp(option, "\"default\"") == 0 ? "\"Default\"" : arena_printf(&job->arena, "%s", option);
+    request->choices = extended(job, request->choices, rulec_json_read(job, option, "an option", NULL));
+}
+
 /* Each answer joins the script, and the call is played again from its start. */
 static bool ask_until_done(Asker *asker, rulec_request *request, rulec_play *play) {
     rulec_job *job = asker->job;
@@ -132,14 +141,29 @@ static bool ask_until_done(Asker *asker, rulec_request *request, rulec_play *pla
             const char *face = arena_printf(&job->arena, "%d", ask_face(asker, play->prompt));
             request->dice = extended(job, request->dice, rulec_json_read(job, face, "a face", NULL));
         } else if (waiting) {
-            const char *option = play->prompt->options_json.items[ask_option(job, play->prompt)];
-            /* Labels match in any case, but only `default` itself means the default. */
-            if (strcmp(option, "\"default\"") == 0) option = "\"Default\"";
-            request->choices = extended(job, request->choices, rulec_json_read(job, option, "an option", NULL));
+            /* The computer's choices since the last prompt come first. */
+            for (int32_t i = request->choices ? request->choices->count : 0; i < play->choices_json.count; i++)
+                add_to_choices(job, request, play->choices_json.items[i]);
+            add_to_choices(job, request,
+                           play->prompt->options_json.items[ask_option(job, play->prompt, request->explains)]);
         }
         rulec_job_end(&attempt);
     }
     return rulec_run(job, request, play);
+}
+
+/* The game is solved once, for all the runs that prompts take. */
+static bool ready_opponent(rulec_job *job, rulec_command_line *line) {
+    rulec_player *player = line->request.player = rulec_player_for(job, &line->request);
+    rulec_play_report *play = NULL;
+    rulec_fault fault;
+    Buffer notes = {.arena = &job->arena};
+    if (!player || job->failed) return !job->failed;
+    if (rulec_report_play(job, player, &play, &fault) != RULEC_OK) return rulec_fail_with(job, &fault);
+    if (line->chart && !rulec_write_charts(&notes, line->chart, play)) return false;
+    if (play->playouts) rulec_say_estimated(&notes, line->program, play->playouts);
+    rulec_write_text(stderr, buffer_text(&notes));
+    return true;
 }
 
 /* ---- The outcome ---- */
@@ -272,8 +296,9 @@ bool rulec_execute_run(rulec_job *job, rulec_command_line *line) {
     if (line->save && !rulec_check_save_path(job, line->save)) return false;
 
     Asker asker = {.job = job};
-    rulec_play play;
-    bool ended = ask_until_done(&asker, request, &play);
+    rulec_play play = {.before = NULL};
+    bool ended = ready_opponent(job, line) && ask_until_done(&asker, request, &play);
+    if (request->player && !rulec_end_player(request->player)) ended = rulec_fail_for_memory(job);
     if (!play.before) return false;
     bool will_say_seed = !line->json && request->keeps_dice;
     if (play.entry->rolls && !line->seed && !request->dice && !will_say_seed)

@@ -1,5 +1,6 @@
 #include "toolkit/service/answer.h"
 
+#include "toolkit/service/best.h"
 #include "toolkit/service/describe.h"
 #include "toolkit/service/play.h"
 #include "toolkit/service/show.h"
@@ -22,6 +23,11 @@ static const rulec_json *member_of(rulec_job *job, const rulec_json *object, con
 static bool read_flag(rulec_job *job, const rulec_json *object, const char *key) {
     const rulec_json *member = member_of(job, object, key, RULEC_JSON_BOOL);
     return member && member->text[0] == 't';
+}
+
+static const char *read_text_member(rulec_job *job, const rulec_json *object, const char *key) {
+    const rulec_json *member = member_of(job, object, key, RULEC_JSON_STRING);
+    return member ? member->text : NULL;
 }
 
 /* A string serves too, since many languages cannot hold 64 bits in a JSON number. */
@@ -83,6 +89,15 @@ static rulec_request read_request(rulec_job *job, const rulec_json *object, uint
     request.fractions = read_flag(job, object, "fractions");
     request.plain = read_flag(job, object, "plain");
     read_count(job, object, "top", 1, RULEC_MOST_CASES, &request.top);
+    request.best = read_text_member(job, object, "best");
+    request.as = read_text_member(job, object, "as");
+    request.against = read_text_member(job, object, "against");
+    request.without = read_string_list(job, object, "without");
+    request.wants_charts = read_flag(job, object, "chart");
+    request.asks_with_advice = read_flag(job, object, "advise");
+    request.asks_choices |= request.asks_with_advice;
+    request.compares_play = true;
+    read_count(job, object, "playouts", 1, RULEC_MOST_PLAYOUTS, &request.playouts);
     read_count(job, object, "seed", 0, UINT64_MAX, &request.seed);
     read_count(job, object, "trials", 1, RULEC_MOST_TRIALS, &request.trials);
     read_count(job, object, "step_limit", 1, UINT64_MAX, &request.step_limit);
@@ -103,6 +118,18 @@ static void say_words(Buffer *out, const char *key, rulec_words words, bool quot
     buffer_add(out, "]");
 }
 
+static void advice_members(Buffer *out, const rulec_prompt *prompt) {
+    rulec_int_member(out, "best", prompt->best);
+    rulec_open_member(out, "advice", "[");
+    for (const rulec_advice *advice = prompt->advice; advice < prompt->advice + prompt->options.count; advice++) {
+        rulec_open_item(out, "{");
+        if (advice->is_weighed) rulec_double_member(out, "worth", advice->worth);
+        rulec_double_member(out, "share", advice->share);
+        buffer_add(out, "}");
+    }
+    buffer_add(out, "]");
+}
+
 static void answer_run(Buffer *out, const rulec_request *request) {
     rulec_play play;
     if (!rulec_run(job_of(out), request, &play)) return;
@@ -113,10 +140,12 @@ static void answer_run(Buffer *out, const rulec_request *request) {
         rulec_int_member(out, "default", play.prompt->standing);
         if (play.prompt->by) rulec_text_member(out, "by", play.prompt->by);
         if (play.prompt->is_secret) rulec_flag_member(out, "secret", true);
+        if (play.prompt->advice) advice_members(out, play.prompt);
     } else {
         rulec_outcome_members(out, &play);
     }
     buffer_add(out, "}");
+    if (play.playouts) rulec_int_member(out, "playouts", (int64_t)play.playouts);
     say_words(out, "notes", play.notes, true);
     rulec_trace_members(out, request, &play);
     if (!play.account) return;
@@ -136,9 +165,11 @@ static void answer_object(Buffer *out, const rulec_json *object, uint64_t seed) 
     static const struct {
         const char *name, *keys;
     } commands[] = {
-        {"run", ",name,arguments,seed,dice,choices,ask,explain,depth,events,step_limit"},
-        {"odds", ",name,arguments,of,given,for,top,mean,fractions,memory_limit,threads"},
-        {"sim", ",name,arguments,of,given,for,top,mean,trials,seed,plain,step_limit,memory_limit,threads"},
+        {"run", ",name,arguments,seed,dice,choices,ask,explain,depth,events,step_limit,best,as,against,without,"
+                "playouts,advise,memory_limit"},
+        {"odds", ",name,arguments,of,given,for,top,mean,fractions,memory_limit,threads,best,as,against,without,chart"},
+        {"sim", ",name,arguments,of,given,for,top,mean,trials,seed,plain,step_limit,memory_limit,threads,best,as,"
+                "against,without,chart,playouts"},
         {"describe", ""},
     };
     rulec_job *job = job_of(out);

@@ -36,6 +36,10 @@ typedef struct rulec_hooks {
     const char *(*add_exactly)(rulec_job *job, const char *const *fractions, const rulec_number *weights, size_t count,
                                const char *divisor);
 
+    /* Exact weights, with the `rationals` that best play needs; or NULL. Ending them gives whether memory sufficed. */
+    struct Arithmetic *(*start_exact)(void);
+    bool (*end_exact)(struct Arithmetic *exact);
+
     /* Prints why a job failed, with the line of the rules that it names. False if it has no such line to show. */
     bool (*show_failure)(const rulec_job *job);
 } rulec_hooks;

@@ -4,6 +4,7 @@
 #include "runtime/dice.h"
 #include "runtime/text.h"
 #include "toolkit/service/faces.h"
+#include "toolkit/service/opponent.h"
 #include "toolkit/service/ordinals.h"
 #include "toolkit/service/show.h"
 #include <stdio.h>
@@ -20,6 +21,11 @@ typedef struct {
     int32_t event_count;
     int32_t open_defaults; /* How many defaults of choices are being worked out, one inside another. */
     rulec_place call_site; /* Of the call that is about to start. */
+
+    /* For best play. */
+    rulec_opponent opponent; /* Its player is NULL where the defaults stand. */
+    const char *worths;      /* Of the options of the choice that is being made, as a note. */
+    rulec_words unsaid;      /* What the computer has chosen in secret. */
 } Table;
 
 static const char *json_of(rulec_job *job, const rulec_type *type, const void *value) {
@@ -113,6 +119,7 @@ static int32_t roll(rulec_context *context, int32_t sides, bool fudge) {
         face = rulec_face(&generator, sides);
         rulec_generator_store(context, generator);
     }
+    if (table->opponent.player) rulec_note_face(&table->opponent, face);
     if (face && table->request->keeps_dice) keep_die(table, fudge ? face - 2 : face);
     table->symbols.count = 0;
     return face;
@@ -181,7 +188,7 @@ static int32_t find_answer(rulec_job *job, const rulec_choice *choice, const rul
     return matches == 1 ? place : -1;
 }
 
-static const rulec_prompt *prompt_for(rulec_job *job, const rulec_choice *choice) {
+static rulec_prompt *prompt_for(rulec_job *job, const rulec_choice *choice) {
     rulec_prompt *prompt = arena_array(&job->arena, 1, sizeof *prompt);
     if (!prompt) return NULL;
     Buffer text = {.arena = &job->arena};
@@ -220,6 +227,11 @@ static int32_t scripted_option(rulec_context *context, const rulec_choice *choic
     return -1;
 }
 
+static void keep_choice(const Table *table, const rulec_choice *choice, int32_t place) {
+    rulec_add_word(table->job, &table->play->choices, shown_option(table->job, choice, place));
+    rulec_add_word(table->job, &table->play->choices_json, option_json(table->job, choice, place));
+}
+
 static int32_t choose(rulec_context *context, const rulec_choice *choice) {
     Table *table = context->user;
     const rulec_json *answer = table->next_choice;
@@ -230,9 +242,68 @@ static int32_t choose(rulec_context *context, const rulec_choice *choice) {
     if (!answer) return choice->standing;
     table->next_choice = answer->next;
     int32_t place = scripted_option(context, choice, answer);
-    if (place < 0) return -1;
-    rulec_add_word(table->job, &table->play->choices, shown_option(table->job, choice, place));
-    rulec_add_word(table->job, &table->play->choices_json, option_json(table->job, choice, place));
+    if (place >= 0) keep_choice(table, choice, place);
+    return place;
+}
+
+/* ---- Best play. Every choice is kept, so that the script of a later run can cover them all. ---- */
+
+static const char *worths_of(const Table *table, const rulec_choice *choice, const rulec_advice *advice) {
+    rulec_job *job = table->job;
+    bool is_chance = rulec_goal_is_chance(&table->opponent.player->goal);
+    Buffer text = {.arena = &job->arena};
+    for (int32_t i = 0; i < choice->count; i++) {
+        if (!advice[i].is_weighed) continue;
+        buffer_printf(&text, "%s%s is worth %s", text.length ? "; " : "", shown_option(job, choice, i),
+                      rulec_show_worth(job, is_chance, advice[i].worth));
+        if (advice[i].share > 0 && advice[i].share < 1)
+            buffer_printf(&text, ", and taken %s of the time", rulec_show_worth(job, true, advice[i].share));
+    }
+    return text.length ? buffer_text(&text) : NULL;
+}
+
+/* A person is told what the computer has chosen; if that is secret, only after answering it. */
+static void tell_person(Table *table, const rulec_choice *choice, bool is_computers, int32_t place) {
+    rulec_job *job = table->job;
+    const rulec_prompt *prompt = is_computers ? prompt_for(job, choice) : NULL;
+    if (prompt) {
+        rulec_add_word(job, &table->unsaid,
+                       arena_printf(&job->arena, "%s: %s — %s", prompt->by ? prompt->by : "the computer", prompt->text,
+                                    shown_option(job, choice, place)));
+    }
+    if (table->opponent.hidden) return;
+    for (int32_t i = 0; i < table->unsaid.count; i++) rulec_add_word(job, &table->play->notes, table->unsaid.items[i]);
+    table->unsaid.count = 0;
+}
+
+static int32_t choose_at_best(rulec_context *context, const rulec_choice *choice) {
+    Table *table = context->user;
+    rulec_job *job = table->job;
+    const rulec_request *request = table->request;
+    rulec_aim aim = RULEC_AIMS_NOWHERE;
+    rulec_fault fault;
+    bool is_clear = rulec_aim_at(&table->opponent, choice, &aim, &fault), is_scripted = table->next_choice != NULL;
+    bool is_asked = request->asks_choices && (aim != RULEC_AIMS_HIGH || request->asks_with_advice);
+    bool is_weighed =
+        is_clear && aim != RULEC_AIMS_NOWHERE && (!is_scripted || request->explains || request->lists_events);
+    rulec_advice *advice = is_weighed ? arena_array(&job->arena, (size_t)choice->count, sizeof *advice) : NULL;
+    int32_t place = advice ? rulec_consider(&table->opponent, choice, aim, advice, &fault) : choice->standing;
+    if (!is_clear || place < 0) rulec_fail_with(job, &fault);
+    if (!is_clear) job->misused = true;
+    if (job->failed) return -1;
+    if (is_asked && !is_scripted) {
+        rulec_prompt *prompt = prompt_for(job, choice);
+        if (prompt) prompt->advice = advice;
+        if (prompt) prompt->best = place;
+        if (prompt && advice) prompt->worths = worths_of(table, choice, advice);
+        table->play->prompt = prompt;
+        return -1;
+    }
+    if (!is_scripted) keep_choice(table, choice, place);
+    if (is_scripted && (place = choose(context, choice)) < 0) return -1;
+    rulec_note_answer(&table->opponent, choice, aim, place);
+    if (request->asks_choices) tell_person(table, choice, !is_asked, place);
+    table->worths = advice ? worths_of(table, choice, advice) : NULL;
     return place;
 }
 
@@ -280,6 +351,13 @@ static void trace(rulec_context *context, const rulec_event *event) {
     }
     if (is_explained(table, event->kind)) rulec_account_add(play->account, event);
     if (table->request->lists_events) rulec_say_event(&play->events, event);
+    if (event->kind != RULEC_EVENT_CHOICE || !table->worths) return;
+    static const rulec_type text_type = {.kind = RULEC_TEXT, .name = "text", .size = sizeof(rulec_string)};
+    rulec_event note = {
+        RULEC_EVENT_NOTE, event->place, "{}", &(rulec_value){&text_type, (const void *)&table->worths}, 1,
+        .secret = false};
+    if (play->account) rulec_account_add(play->account, &note);
+    if (table->request->lists_events) rulec_say_event(&play->events, &note);
 }
 
 static bool check_all_used(const Table *table, const rulec_json *next, rulec_status status, const char *what) {
@@ -314,11 +392,18 @@ static rulec_status play_with(rulec_job *job, const rulec_request *request, size
     if (request->step_limit) context.step_limit = request->step_limit;
     if (request->dice || request->asks_dice || request->keeps_dice) context.roll = roll;
     if (request->choices || request->asks_choices) context.choose = choose;
+    if (request->player) {
+        table.opponent = (rulec_opponent){.player = request->player, .seed = request->seed};
+        context.roll = roll;
+        context.choose = choose_at_best;
+        if (!request->player->strategy) play->playouts = request->playouts ? request->playouts : RULEC_USUAL_PLAYOUTS;
+    }
     if (context.roll || request->explains || request->lists_events || request->keeps_notes) context.trace = trace;
     if (job->failed) return RULEC_NO_MEMORY;
 
     memcpy(play->after, play->before, entry->frame->size);
     rulec_status status = entry->call(&context, entry, play->after);
+    rulec_free_opponent(&table.opponent);
     if (play->prompt) return RULEC_OK;
     if (status == RULEC_OK && check_all_used(&table, table.next_face, RULEC_BAD_DICE, "face"))
         check_all_used(&table, table.next_choice, RULEC_BAD_CHOICE, "choice");
@@ -331,9 +416,12 @@ bool rulec_run(rulec_job *job, const rulec_request *request, rulec_play *play) {
     *play = (rulec_play){.entry = rulec_find_entry(job, request->name)};
     if (play->entry) play->before = rulec_read_arguments(job, request, play->entry, (rulec_words){0});
     if (!job->failed) rulec_give_ordinals(job, play->entry->frame, (void *)play->before);
+    rulec_request played = *request;
+    if (!played.player && !job->failed) played.player = rulec_player_for(job, request);
     /* A call is the same each time, so one that needs more room can simply start again. */
     for (size_t scratch_size = FIRST_SCRATCH; !job->failed; scratch_size *= 32)
-        if (play_with(job, request, scratch_size, play) != RULEC_NO_MEMORY) break;
+        if (play_with(job, &played, scratch_size, play) != RULEC_NO_MEMORY) break;
+    if (played.player != request->player && !rulec_end_player(played.player)) rulec_fail_for_memory(job);
     return !job->failed;
 }
 

@@ -14,7 +14,10 @@ typedef struct rulec_prompt {
     int32_t standing;
     const char *by; /* Who chooses, or NULL. */
     bool is_secret;
-    bool numeric; /* The options are numbers, so a number cannot stand for a place among them. */
+    const struct rulec_advice *advice; /* For each option, where the side has an aim; else NULL. */
+    const char *worths;                /* The same in words, or NULL. */
+    int32_t best;                      /* Then, the place of the option that best play takes. */
+    bool numeric;                      /* The options are numbers, so a number cannot stand for a place among them. */
 } rulec_prompt;
 
 typedef struct rulec_play {
@@ -30,7 +33,8 @@ typedef struct rulec_play {
     rulec_words choices, choices_json, notes;
     Buffer events; /* The items of a JSON array. */
     rulec_account *account;
-    bool cut_short; /* There were too many events to keep. */
+    uint64_t playouts; /* For each choice, if best play was an estimate; else 0. */
+    bool cut_short;    /* There were too many events to keep. */
 } rulec_play;
 
 /* After a fault too, `play` holds what happened up to it. */

@@ -1,6 +1,7 @@
 #include "toolkit/service/report.h"
 
 #include "runtime/value.h"
+#include "toolkit/service/best.h"
 #include "toolkit/service/hooks.h"
 #include "toolkit/service/request.h"
 #include "toolkit/service/show.h"
@@ -229,7 +230,7 @@ bool rulec_summarise(rulec_job *job, rulec_report *report) {
     report->is_summarised = true;
     for (const rulec_case *answer = report->cases; answer < report->cases + report->case_count; answer++) {
         for (int32_t column = 0; answer->row_count && column < report->column_count; column++)
-            if (!summarise_column(job, report, answer, column)) return false;
+            if (!answer->has_only_mean && !summarise_column(job, report, answer, column)) return false;
     }
     return true;
 }
@@ -329,7 +330,7 @@ static void say_summary(Buffer *out, const rulec_report *report, const rulec_cas
     rulec_text_member(out, "field", report->columns[column].name);
     if (margin->has_mean) {
         estimate_members(out, answer, "mean", rulec_mean(report, answer, column));
-        rulec_double_member(out, "deviation", margin->deviation);
+        if (!answer->has_only_mean) rulec_double_member(out, "deviation", margin->deviation);
     }
     if (!report->mean) rulec_open_member(out, "values", "[");
     for (size_t i = 0; !report->mean && i < margin->count; i++) {
@@ -356,6 +357,7 @@ static void case_members(Buffer *out, const rulec_report *report, const rulec_ca
     for (int32_t i = 0; answer->row_count && i < report->column_count; i++) say_summary(out, report, answer, i);
     buffer_add(out, "]");
     if (!report->trials) rulec_double_member(out, "left_out", answer->left_out);
+    if (answer->play) rulec_play_member(out, answer->play);
 }
 
 void rulec_report_members(Buffer *out, const rulec_report *report) {

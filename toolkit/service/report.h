@@ -37,6 +37,38 @@ typedef struct rulec_margin {
     uint64_t trials;
 } rulec_margin;
 
+/* A `choose`, as one side meets it. */
+typedef struct rulec_named_choice {
+    rulec_place place;
+    const char *prompt, *side; /* The latter may be NULL. */
+} rulec_named_choice;
+
+/* An option that best play never takes, or always takes. */
+typedef struct rulec_option_remark {
+    rulec_named_choice choice;
+    const char *option;
+    bool is_always_taken;
+} rulec_option_remark;
+
+typedef struct rulec_written_chart {
+    rulec_named_choice choice;
+    const char *csv;
+    const char *signature; /* Of a table that reads it: `(men: int) -> bool`. NULL if none can. */
+    int32_t row_count;
+} rulec_written_chart;
+
+/* What best play came to. */
+typedef struct rulec_play_report {
+    const char *goal;
+    bool is_chance, has_defaults;
+    double value, defaults; /* The means of the goal. */
+    const char *fraction;   /* Or NULL. */
+    uint64_t playouts;      /* For each choice, if it is an estimate; else 0. */
+    rulec_option_remark *remarks;
+    rulec_written_chart *charts;
+    int32_t remark_count, chart_count;
+} rulec_play_report;
+
 /* The answer for one set of arguments. */
 typedef struct rulec_case {
     const char *refusal; /* The `require` that left it with no rows, or NULL. */
@@ -49,7 +81,9 @@ typedef struct rulec_case {
     uint64_t trials, kept;  /* Those that were run, and those of them that met the condition. */
     double given;           /* The chance of the condition. */
     double left_out;
-    uint64_t work; /* What exact odds took, in the units of `rulec_question`. */
+    uint64_t work;           /* What exact odds took, in the units of `rulec_question`. */
+    rulec_play_report *play; /* Or NULL. */
+    bool has_only_mean;      /* That of its one column, which best play has found. Its one row means nothing. */
 } rulec_case;
 
 typedef struct rulec_sweep {

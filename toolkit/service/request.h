@@ -24,6 +24,16 @@ typedef struct rulec_request {
     rulec_sheet_loader load_sheet; /* Unless the hooks have a better. With NULL, no file is read. */
     uint64_t seed, step_limit;
 
+    /* For best play. Without `best`, the defaults stand. */
+    const char *best, *as, *against;
+    rulec_words without;
+    uint64_t playouts; /* For each choice, where the game is too large to solve; 0 for the usual. */
+    bool wants_charts;
+    bool needs_outcomes;         /* Even with `mean`, as a plot does. */
+    bool compares_play;          /* With the defaults, and option by option. */
+    bool asks_with_advice;       /* Where it `asks_choices`, it asks the sides that play their best too. */
+    struct rulec_player *player; /* For runs that share one; else NULL. */
+
     /* For run. */
     const rulec_json *dice, *choices; /* Arrays, or NULL. */
     bool asks_choices, asks_dice;     /* Stop where the script ends, with a question. */

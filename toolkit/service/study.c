@@ -1,6 +1,7 @@
 #include "toolkit/service/study.h"
 
 #include "runtime/value.h"
+#include "toolkit/service/best.h"
 #include "toolkit/service/hooks.h"
 #include "toolkit/service/show.h"
 #include "toolkit/sim/threads.h"
@@ -18,6 +19,7 @@ typedef struct {
     const rulec_entry *entry;
     const rulec_odds_program *program;
     rulec_parts parts;
+    rulec_goal goal;
     size_t case_count;
     bool is_native;
 } Version;
@@ -39,7 +41,9 @@ typedef struct {
     const rulec_entry *entry;
     rulec_report *report;
     rulec_queries queries;
-    rulec_words *swept; /* For each sweep, its values as text. */
+    rulec_purpose purpose;
+    rulec_player player; /* Of the latest case, where there is a purpose. */
+    rulec_words *swept;  /* For each sweep, its values as text. */
     Task *tasks;
     size_t current; /* The case that the caller's own thread is on. */
     int32_t threads;
@@ -83,10 +87,15 @@ static Version *make_version(Study *study, rulec_words settings) {
     Version *version = arena_array(&job->arena, 1, sizeof *version);
     if (!version) return NULL;
     rulec_variant variant = {study->entry->name, {0}, settings};
-    if (!study->queries.are_fields) variant.expressions = study->queries.expressions;
+    for (int32_t i = 0; !study->queries.are_fields && i < study->queries.expressions.count; i++)
+        rulec_add_word(job, &variant.expressions, study->queries.expressions.items[i]);
+    if (variant.expressions.count && study->purpose.text)
+        rulec_add_word(job, &variant.expressions, study->purpose.text);
     version->host = variant.expressions.count || settings.count ? host->hooks->vary(job, &variant) : host;
     if (!version->host) return NULL;
     version->entry = rulec_entry_named(version->host->ruleset, study->entry->name);
+    if (study->purpose.text && !rulec_find_goal(job, &study->purpose, version->host, version->entry, &version->goal))
+        return NULL;
     return rulec_find_parts(job, &study->queries, version->entry, study->request->mean, &version->parts) ? version
                                                                                                          : NULL;
 }
@@ -125,7 +134,8 @@ static bool plan_task(Study *study, size_t place) {
 static bool equip(const Study *study, Version *version) {
     const rulec_host *host = version->host;
     const rulec_request *request = study->request;
-    if (!request->plain) version->program = host->hooks ? host->hooks->odds(host, study->entry->name) : host->odds;
+    if (!request->plain || request->best)
+        version->program = host->hooks ? host->hooks->odds(host, study->entry->name) : host->odds;
     return request->trials || version->program || rulec_misuse(study->job, "this program was built without exact odds");
 }
 
@@ -147,15 +157,34 @@ static uint64_t identify(const Study *study) {
         for (const rulec_field *field = entry->frame->fields; field < entry->frame->fields + entry->parameter_count;
              field++)
             rulec_say_json(&text, field->type, rulec_at(task->frame, field->offset));
+        const rulec_request *request = study->request;
+        if (request->best) {
+            buffer_printf(&text, "%s;%s;%s;%" PRIu64, request->best, request->as ? request->as : "",
+                          request->against ? request->against : "", request->playouts);
+        }
+        for (int32_t i = 0; i < request->without.count; i++) buffer_printf(&text, ";%s", request->without.items[i]);
         for (size_t i = 0; i < text.length; i++) hash = (hash ^ (uint8_t)text.text[i]) * UINT64_C(0x100000001b3);
     }
     return hash;
+}
+
+/* The goal is compiled with the queries, if any of them needs it. */
+static bool plan_best_play(Study *study) {
+    rulec_purpose *purpose = &study->purpose;
+    if (!rulec_read_purpose(study->job, study->request, study->entry, purpose)) return false;
+    if (!purpose->text) return true;
+    if (study->request->wants_charts && study->report->sweep_count)
+        return rulec_misuse(study->job, "a chart is of one game, so `--chart` does not go with `--for`");
+    study->queries.are_fields &= purpose->is_field;
+    if (!study->queries.are_fields) purpose->goal.part.type = NULL;
+    return true;
 }
 
 static bool plan(Study *study) {
     rulec_job *job = study->job;
     rulec_report *report = study->report;
     if (!read_sweeps(study) || !rulec_read_queries(job, study->request, study->entry, &study->queries)) return false;
+    if (!plan_best_play(study)) return false;
     study->tasks = arena_array(&job->arena, report->case_count, sizeof *study->tasks);
     if (!study->tasks) return false;
     for (size_t i = 0; i < report->case_count; i++)
@@ -224,8 +253,24 @@ static bool weigh(const Study *study, const rulec_distribution *found, const siz
     return !job->failed;
 }
 
+static bool record_mean(const Study *study, rulec_case *answer) {
+    rulec_job *job = study->job;
+    rulec_level *level = arena_array(&job->arena, 1, sizeof *level);
+    answer->rows = arena_array(&job->arena, 1, sizeof *answer->rows);
+    answer->probabilities = arena_array(&job->arena, 1, sizeof *answer->probabilities);
+    answer->margins = arena_array(&job->arena, 1, sizeof *answer->margins);
+    if (!level || !answer->margins) return false;
+    *level = rulec_level_of(job, rulec_int_type(), &(int32_t){0}, false);
+    *answer->margins = (rulec_margin){level, 1, true, answer->play->value, .exact_mean = answer->play->fraction};
+    answer->has_only_mean = true;
+    answer->row_count = 1;
+    answer->given = 1;
+    return !job->failed;
+}
+
 static bool record(const Study *study, const Task *task, rulec_case *answer) {
     rulec_job *job = study->job;
+    if (answer->play && !task->found.row) return record_mean(study, answer);
     const rulec_distribution *found = &task->found;
     int32_t columns = study->report->column_count;
     size_t *kept = arena_array(&job->arena, found->count, sizeof *kept);
@@ -257,6 +302,7 @@ static bool take_fault(const Study *study, size_t place, const rulec_fault *faul
         return true;
     }
     rulec_fail_with(study->job, fault);
+    if (study->purpose.text) rulec_explain_best_failure(study->job, &study->player);
     return blame_case(study, place);
 }
 
@@ -283,6 +329,13 @@ static bool odds_progress(void *user, uint64_t work) {
     return study->request->progress(count > 1 ? (double)study->current / (double)count : -(double)work / allowed);
 }
 
+static rulec_player *player_for(Study *study, const Task *task, rulec_question question) {
+    const Version *version = task->version;
+    study->player = (rulec_player){study->request, &study->purpose, version->host, version->program,
+                                   question,       version->goal,   .exact = NULL};
+    return &study->player;
+}
+
 static void solve(Study *study, size_t place, int32_t sharers, bool is_caller, rulec_fault *fault) {
     Task *task = &study->tasks[place];
     const rulec_odds_program *program = task->version->program;
@@ -297,6 +350,15 @@ static void solve(Study *study, size_t place, int32_t sharers, bool is_caller, r
     double *given = study->report->given ? &task->given : NULL;
     Solving solving = {.given = given, .work = &study->report->cases[place].work};
     task->given = 1;
+    if (study->purpose.text) {
+        rulec_words asked = study->queries.expressions;
+        bool only_goal =
+            asked.count == 1 && question.part_count == 1 && strcmp(asked.items[0], study->purpose.text) == 0;
+        task->status = rulec_solve_best(study->job, player_for(study, task, question), only_goal, given, &task->found,
+                                        &study->report->cases[place], fault);
+        task->is_done = task->status == RULEC_OK;
+        return;
+    }
     task->status = study->request->fractions
                        ? study->job->host->hooks->solve_exactly(program, &question, given, &task->found, fault)
                        : rulec_odds_solve(program, &question, solving, &task->found, fault);
@@ -316,7 +378,7 @@ static bool solve_all(Study *study) {
     study->threads = study->request->threads;
     if (count > 1 && !study->threads) study->threads = rulec_core_count();
     if ((size_t)study->threads > count) study->threads = (int32_t)count;
-    if (study->threads > 1) rulec_parallel(study->threads, count, solve_in_company, study);
+    if (study->threads > 1 && !study->purpose.text) rulec_parallel(study->threads, count, solve_in_company, study);
     for (size_t place = 0; place < count; place++) {
         Task *task = &study->tasks[place];
         rulec_fault fault;
@@ -395,7 +457,9 @@ static bool simulate(Study *study, size_t place) {
     rulec_fault fault;
     const Version *version = task->version;
     rulec_pace pace = {version->host->hooks && !version->is_native ? compile_if_worthwhile : NULL, study->lacks_lanes};
-    task->status = rulec_simulate_paced(version->program, &trials, &pace, &tally, &fault);
+    task->status = study->purpose.text ? rulec_simulate_best(study->job, player_for(study, task, trials.question),
+                                                             &trials, &tally, &study->report->cases[place], &fault)
+                                       : rulec_simulate_paced(version->program, &trials, &pace, &tally, &fault);
     if (place == 0) study->lacks_lanes = pace.lacks_lanes;
     task->is_done = task->status == RULEC_OK || task->status == RULEC_STOPPED;
     if (task->is_done) {
@@ -417,7 +481,7 @@ static bool simulate_all(Study *study) {
     study->threads = request->threads ? request->threads : rulec_core_count();
     for (size_t place = 0; place < report->case_count; place++) {
         bool has_company = study->threads > 1 && report->case_count > 2 * (size_t)study->threads;
-        if (place == 1 && has_company && !report->stopped && !study->lacks_lanes && !request->plain)
+        if (place == 1 && has_company && !report->stopped && !study->lacks_lanes && !request->plain && !request->best)
             rulec_parallel(study->threads, report->case_count - 1, simulate_in_company, study);
         if (place > 0 && !report->stopped && request->progress)
             report->stopped = !request->progress((double)place / (double)report->case_count);
@@ -438,7 +502,7 @@ bool rulec_work_out_cases(rulec_job *job, const rulec_request *request, rulec_re
     bool answered = plan(&study) && (request->trials ? simulate_all(&study) : solve_all(&study));
     for (size_t i = 0; study.tasks && i < report->case_count; i++)
         if (study.tasks[i].is_done) rulec_distribution_free(&study.tasks[i].found);
-    return answered && !job->failed;
+    return answered && !job->failed && rulec_check_purpose_met(job, &study.purpose);
 }
 
 bool rulec_answer_study(rulec_job *job, const rulec_request *request, rulec_report *report) {

@@ -18,7 +18,7 @@ static const CodeFunction *find_function(Solver *solver) {
     const CodeList *functions = code_at(solver, header->functions);
     const rulec_entry *entry = solver->question->entry;
     for (int32_t i = 0; i < functions->count; i++) {
-        const CodeFunction *function = code_at(solver, functions->items[i]);
+        const CodeFunction *function = code_function(solver, functions->items[i]);
         if (strcmp(code_text(solver, function->name), entry->name) != 0) continue;
         if (function->parameter_count != entry->parameter_count) break;
         solver->entry = code_at(solver, function->place);
@@ -48,7 +48,9 @@ static const void *admit_arguments(Solver *solver) {
 
 const void *solver_open(Solver *solver, const CodeFunction **function) {
     *function = find_function(solver);
-    return *function && solver_start(solver) && store_start(solver) ? admit_arguments(solver) : NULL;
+    const Solver *origin = solver->director ? solver->director->origin : NULL;
+    if (!*function || !solver_start(solver)) return NULL;
+    return (origin ? store_start_as(solver, origin->store) : store_start(solver)) ? admit_arguments(solver) : NULL;
 }
 
 /* ---- Solving ---- */
@@ -106,8 +108,7 @@ static void end_scouting(Solver *solver) {
 rulec_status rulec_odds_solve(const rulec_odds_program *program, const rulec_question *question, Solving solving,
                               rulec_distribution *odds, rulec_fault *fault) {
     Arithmetic doubles = double_arithmetic(), tiny = tiny_arithmetic();
-    Solver solver = {
-        .guesses = {.pool_limit = FIRST_POOL_LIMIT, .trusts_slow_sums = true, .negligible = tiny_of(NEGLIGIBLE)}};
+    Solver solver = {.guesses = first_guesses()};
     do {
         bool scouts = solver.guesses.scouting == SCOUTING;
         solver = (Solver){.program = program,
@@ -119,6 +120,7 @@ rulec_status rulec_odds_solve(const rulec_odds_program *program, const rulec_que
                                         : solving.exact             ? solving.exact
                                         : solver.guesses.needs_tiny ? &tiny
                                                                     : &doubles,
+                          .director = solving.director,
                           .shortcuts = solving.shortcuts,
                           .takes_every_shortcut = solving.takes_every_shortcut,
                           .fault = fault,

@@ -54,6 +54,7 @@ uint64_t rulec_work_limit(uint64_t memory_limit);
 
 struct Solver;
 struct Graph;
+struct Director;
 
 /* The ways of solving that `rulec_odds` does not offer. Each may be NULL. */
 typedef struct {
@@ -61,9 +62,10 @@ typedef struct {
     /* The question's last part is a condition. The odds are those of the other parts when it holds, and have no rows
      * if it never can. This is set to its chance, or to 0 if that is below LEAST_PROBABILITY. */
     double *given;
-    uint64_t *work;            /* Set to the work that was done, in the units of the question's `progress`. */
-    uint64_t *shortcuts;       /* RULEC_SHORTCUT_COUNT counts, which are added to. */
-    bool takes_every_shortcut; /* Even where the job is too small for one to pay, so that tests reach them. */
+    uint64_t *work;                  /* Set to the work that was done, in the units of the question's `progress`. */
+    const struct Director *director; /* Makes the choices. */
+    uint64_t *shortcuts;             /* RULEC_SHORTCUT_COUNT counts, which are added to. */
+    bool takes_every_shortcut;       /* Even where the job is too small for one to pay, so that tests reach them. */
     /* Is shown the folded graph, which is then not run: there are no odds. */
     void (*inspect)(const struct Solver *solver, const struct Graph *graph);
 } Solving;

@@ -6,7 +6,7 @@
  *               fold: each roll is joined with its uses, into a region whose outcomes can be remembered
  *               stage: the graph is cut into stages at each roll; what must be known between two is the state
  *   run/        tables of weighted states flow through the stages, a column at a time, and equal states merge
- * All three work on what is in graph/, and run/ does its sums through weights/.
+ * All three work on what is in graph/, and run/ does its sums through weights/. Best play, in best/, drives them too.
  *
  * Failure is sticky: the first one is kept, and everything then unwinds. All memory goes with the solver. */
 #ifndef RULEC_SOLVER_SOLVER_H
@@ -57,6 +57,10 @@ typedef struct {
     uint64_t scouting_end; /* The work at which to give that up. */
 } Guesses;
 
+static inline Guesses first_guesses(void) {
+    return (Guesses){.pool_limit = FIRST_POOL_LIMIT, .trusts_slow_sums = true, .negligible = tiny_of(NEGLIGIBLE)};
+}
+
 typedef struct Solver {
     const rulec_odds_program *program;
     const rulec_question *question;
@@ -64,7 +68,8 @@ typedef struct Solver {
     double *given;                  /* As in `Solving`. */
     rulec_layout layout;
     Arithmetic *arithmetic;
-    const void *one; /* The weight 1. */
+    const void *one;                 /* The weight 1. */
+    const struct Director *director; /* NULL where every choice takes its default. */
     uint64_t *shortcuts;
     bool takes_every_shortcut; /* As in `Solving`. */
     bool is_for_trials;        /* The graph is for the simulator, which plays it and merges no states. */
@@ -163,6 +168,12 @@ static inline const rulec_type *code_type(const Solver *solver, const CodeExpr *
 
 static inline const char *code_text(const Solver *solver, int32_t text) {
     return text == CODE_NONE ? NULL : solver->program->texts[text];
+}
+
+/* The function as it is to be run. */
+static inline const CodeFunction *code_function(const Solver *solver, int32_t offset) {
+    const CodeFunction *function = code_at(solver, offset);
+    return solver->director && function->in_the_open ? code_at(solver, function->in_the_open) : function;
 }
 
 static inline int64_t code_wide(const int32_t *halves) { return (int64_t)halves[1] * 4294967296 + (uint32_t)halves[0]; }

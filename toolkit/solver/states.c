@@ -290,8 +290,8 @@ bool states_add(Solver *solver, States *states, const int32_t *row, const void *
     return index >= 0;
 }
 
-bool states_has(const States *states, const int32_t *row) {
-    return states->lookup.slots && (!states->is_dense || is_in_box(states, row)) && *row_slot(states, row);
+int32_t states_index(const States *states, const int32_t *row) {
+    return states->lookup.slots && (!states->is_dense || is_in_box(states, row)) ? *row_slot(states, row) - 1 : -1;
 }
 
 /* ---- Whole tables ---- */

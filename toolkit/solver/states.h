@@ -63,7 +63,10 @@ int32_t states_find_row(Solver *solver, States *states, const int32_t *row);
 int32_t *states_append_row(Solver *solver, States *states, const void *weight);
 /* Adds the row if it is new, and adds to its weight. */
 bool states_add(Solver *solver, States *states, const int32_t *row, const void *weight);
-bool states_has(const States *states, const int32_t *row);
+/* The index of a row, or -1 if it is not there. */
+int32_t states_index(const States *states, const int32_t *row);
+
+static inline bool states_has(const States *states, const int32_t *row) { return states_index(states, row) >= 0; }
 
 /* The sum of the weights, roughly. */
 Tiny states_mass(const Solver *solver, const States *states);

@@ -71,6 +71,7 @@ bool draw_is_certain(const Node *draw) {
 int32_t draw_width(const Node *draw) {
     if (op_is_loop(draw->op)) return draw->body->results.count;
     if (draw->op == OP_REGION) return draw->body->outputs.count;
+    if (draw->op == OP_CHOICE) return draw->extra;
     const CodeStatement *statement = draw->code;
     return draw->op == OP_RANK || statement->kind == IR_PATH_COST ? 2 : 1;
 }

@@ -55,6 +55,7 @@ typedef enum {
     OP_ARRANGE, /* The list `a` by the words of its items. */
     OP_REMOVE,  /* The list `a` without item `b`. */
     OP_FIND,    /* The index of the item of the list `a` that the other operands make up, or -1. */
+    OP_ANSWER,  /* What the Director makes of the operands. */
 
     /* Effects. */
     OP_CHECK, /* Faults if `a`. `detail` is a Check, and the other operands are what its message needs. */
@@ -72,6 +73,8 @@ typedef enum {
     OP_RANK,   /* Item `detail` of a pool. See pool.c. */
     OP_HEXES,  /* If `a`, the list of hexes that the CodeStatement `code` makes of the other operands. */
     OP_SEARCH, /* Likewise for a search: a board, a hex, and a hex or budget. The body gives the cost of a step. */
+    OP_CHOICE, /* The Director gives its outcomes, each of `extra` words. Unless it has a `detail`, it may be dropped.
+                */
     OP_REGION, /* The body's outputs. */
     OP_WHILE,  /* Runs the body until an exit. */
     OP_FOR,    /* Likewise, but no more often than an operand that follows the inputs says. */
@@ -123,6 +126,7 @@ struct Graph {
     Nodes inputs;  /* Also among the nodes. */
     Nodes outputs; /* For a loop, once sliced, the next value of each input. */
     Nodes exits;
+    Nodes entrances;   /* In best play: the exits that lead here. An input is the operand after its `detail`. */
     Nodes results;     /* Of the draw that it is the body of. */
     Nodes finish;      /* Of a `for`: for each result, the input or constant that it is after the last iteration. */
     Node *accumulator; /* Of a `for`: an input that each iteration only adds to, as its last step; or NULL. */
@@ -132,6 +136,18 @@ struct Graph {
     bool never_ends;   /* It is a `while` with no way out. */
     double iterations; /* How many a loop was taken to run, at most, in judging that its sums cannot overflow. */
 };
+
+struct Translator;
+struct Draw;
+
+/* Makes the choices, in place of their defaults. See best/game.h. */
+typedef struct Director {
+    const Solver *origin; /* If not NULL, words that stand for something in its store mean the same here. */
+    /* Is shown each statement first, and the next if there is one. Gives how many of them it has translated. */
+    int32_t (*translate)(struct Translator *translator, const CodeStatement *statement, const CodeStatement *next);
+    int32_t (*answer)(Solver *solver, const Node *node, const int32_t *words);
+    bool (*outcomes)(Solver *solver, struct Draw *draw);
+} Director;
 
 static inline bool op_is_plain(Op op) { return op >= OP_ADD && op < OP_CHECK; }
 static inline bool op_is_draw(Op op) { return op >= OP_DIE; }
@@ -148,7 +164,7 @@ static inline Node *node_origin(Node *node) {
 /* Whether it may stop a state, and so must keep its place among others that may. */
 static inline bool node_is_effect(const Node *node) {
     return node->op == OP_CHECK || node->op == OP_EXIT || node->op == OP_HEXES || node->op == OP_SEARCH ||
-           (node->body && node->body->can_fail);
+           (node->op == OP_CHOICE && node->detail) || (node->body && node->body->can_fail);
 }
 
 static inline bool graph_has(const Graph *graph, const Node *node) {

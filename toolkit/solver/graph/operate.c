@@ -182,6 +182,7 @@ int32_t operate_on_state(Solver *solver, const Node *node, const int32_t *words)
     case OP_ARRANGE: return store_arranged(solver, a, node->extra);
     case OP_REMOVE: return remove_item(solver, a, b, node->extra);
     case OP_FIND: return find_item(store_list(solver, a), words + 1, node->extra);
+    case OP_ANSWER: return solver->director->answer(solver, node, words);
     default: return 0;
     }
 }

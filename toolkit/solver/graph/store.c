@@ -87,6 +87,25 @@ bool store_start(Solver *solver) {
     return !solver->failed;
 }
 
+static void *copied_block(Solver *solver, const void *block, uint64_t size, uint64_t room) {
+    void *copy = solver_resize(solver, NULL, room);
+    return copy ? memcpy(copy, block, (size_t)size) : NULL;
+}
+
+bool store_start_as(Solver *solver, const Store *origin) {
+    Store *store = solver->store = TAKE(solver, Store, 1);
+    if (!store) return false;
+    *store = (Store){.word_count = origin->word_count, .list_count = origin->list_count, .lookup = origin->lookup};
+    store->word_capacity = origin->word_count;
+    uint64_t words = origin->word_count * sizeof(int32_t), slots = origin->lookup.size * sizeof(int32_t);
+    store->words = copied_block(solver, origin->words, words, words);
+    store->lookup.slots = copied_block(solver, origin->lookup.slots, slots, slots);
+    store->lists = copied_block(solver, origin->lists, (uint64_t)origin->list_count * sizeof(StoredList),
+                                origin->lookup.size / 2 * sizeof(StoredList));
+    for (int32_t i = 0; i < origin->boards.count; i++) ADD_TO(solver, store->boards, origin->boards.items[i]);
+    return !solver->failed;
+}
+
 int32_t *store_draft(Solver *solver, int64_t count) {
     Store *store = solver->store;
     int64_t wanted = store->word_count + count;
@@ -243,7 +262,15 @@ static int32_t read_board(Solver *solver, const rulec_type *type, const void *va
     const rulec_edges *edges = value;
     rulec_board cells = type->kind == RULEC_MAP ? *(const rulec_board *)value
                                                 : (rulec_board){edges->values, edges->count, 1, type->item->size, NULL};
-    Board board = {value, read_cells(solver, type->item, &cells)};
+    const rulec_edge *sides = type->kind == RULEC_MAP ? NULL : edges->sides;
+    for (int32_t i = 1; i < solver->store->boards.count; i++) {
+        const Board *known = &solver->store->boards.items[i];
+        if (known->view.cells == cells.cells && known->view.columns == cells.columns &&
+            known->view.rows == cells.rows && known->view.stride == cells.stride &&
+            known->view.absent == cells.absent && known->sides == sides && known->item == type->item)
+            return i;
+    }
+    Board board = {value, read_cells(solver, type->item, &cells), cells, sides, type->item};
     ADD_TO(solver, solver->store->boards, board);
     return solver->store->boards.count - 1;
 }

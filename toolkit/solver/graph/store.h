@@ -19,6 +19,9 @@ typedef struct {
 typedef struct {
     const void *value; /* A rulec_board or rulec_edges. */
     int32_t cells;     /* A list with an item for each cell or hexside. */
+    rulec_board view;  /* Where those lie, by which it is known again. */
+    const rulec_edge *sides;
+    const rulec_type *item;
 } Board;
 
 /* A long list is followed by `room` free words, into which a longer one may grow while it shares the rest. So a list
@@ -40,6 +43,8 @@ typedef struct Store {
 } Store;
 
 bool store_start(Solver *solver);
+/* Starts it as a copy of another solver's. */
+bool store_start_as(Solver *solver, const Store *origin);
 
 /* ---- Types ---- */
 

@@ -49,6 +49,10 @@ static Interval wanted_of(const Solver *solver, const Node *node, int32_t index,
     }
 }
 
+int64_t ceiling_of_operand(const Solver *solver, const Node *node, int32_t index) {
+    return wanted_of(solver, node, index, everything).high;
+}
+
 /* A bound outside the ints becomes FAR, which stays outside them whatever is added to it. */
 static void add_wanted(Interval *range, Interval more) {
     range->low = least(range->low, more.low < INT32_MIN ? -FAR : least(more.low, INT32_MAX));
@@ -69,7 +73,7 @@ static int64_t ceiling_in_body(const Solver *solver, const Graph *body, int32_t 
             if (is_passed_on || (node->op == OP_ADD && node_bounds(node->operands[1 - j]).low >= 0)) {
                 node->mark = grown;
             } else {
-                ceiling = greatest(ceiling, node->op == OP_ADD ? FAR : wanted_of(solver, node, j, everything).high);
+                ceiling = greatest(ceiling, node->op == OP_ADD ? FAR : ceiling_of_operand(solver, node, j));
             }
         }
     }

@@ -172,7 +172,7 @@ static bool fold_round(Solver *solver, Graph *graph, bool is_in_loop, int64_t *e
     Nodes draws = {0};
     for (int32_t i = 0; i < graph->nodes.count; i++) {
         Node *node = graph->nodes.items[i];
-        bool may_repeat = !op_is_loop(node->op) || is_in_loop;
+        bool may_repeat = op_is_loop(node->op) ? is_in_loop : !(node->op == OP_CHOICE && node->detail);
         if (op_is_draw(node->op) && node->op != OP_RANK && may_repeat) ADD_TO(solver, draws, node);
     }
     bool has_folded = false;

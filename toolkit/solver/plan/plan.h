@@ -9,6 +9,12 @@
  * stands alone: the sources of its inputs are operands of its draw. Gives how many values that loops carry have
  * no small bound. */
 int32_t slice_graph(Solver *solver, Graph *graph);
+/* Its two halves, for graphs that lead into each other: the first must be done to all before the second to any. */
+int32_t find_live_nodes(Solver *solver, const Graph *graph);
+void close_gaps(Solver *solver, Graph *graph);
+
+/* ceilings.c: the value of a node's operand from which all higher ones have the same effect; past any int if none. */
+int64_t ceiling_of_operand(const Solver *solver, const Node *node, int32_t index);
 
 enum { MOST_POOLS = 6 }; /* In a region that `reads_pools`. */
 
@@ -79,5 +85,7 @@ struct Plan {
 
 /* stage.c: cuts the graph into stages. The plan is whole only if the solver has not failed. */
 Plan *stage_question(Solver *solver, Graph *graph);
+/* Likewise for a graph that is run again and again, and left only by its exits. */
+Plan *stage_passage(Solver *solver, Graph *graph);
 
 #endif

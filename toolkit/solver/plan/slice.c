@@ -47,6 +47,8 @@ static void keep_needs(Slicer *slicer, const Node *node) {
     for (int32_t i = 0; i < count; i++) keep(slicer, node->operands[i]);
     keep(slicer, node->source);
     keep(slicer, node->next);
+    for (int32_t i = 0; node->op == OP_INPUT && i < node->graph->entrances.count; i++)
+        keep(slicer, node->graph->entrances.items[i]->operands[node->detail + 1]);
     slicer->unbounded += node->is_unbounded;
     if (node->body) keep_roots(slicer, node->body);
     if (node->op == OP_RESULT && op_is_loop(node->operands[0]->op)) {
@@ -124,7 +126,7 @@ static void find_last_ranks(const Graph *graph) {
     }
 }
 
-static void close_gaps(Solver *solver, Graph *graph) {
+void close_gaps(Solver *solver, Graph *graph) {
     for (int32_t i = 0; i < graph->nodes.count; i++) {
         Node *node = graph->nodes.items[i];
         if (!node->is_live && op_is_draw(node->op)) solver_note(solver, RULEC_SHORTCUT_SLICED_ROLL);
@@ -146,10 +148,15 @@ static void close_gaps(Solver *solver, Graph *graph) {
     find_ceilings(solver, graph);
 }
 
-int32_t slice_graph(Solver *solver, Graph *graph) {
+int32_t find_live_nodes(Solver *solver, const Graph *graph) {
     Slicer slicer = {.solver = solver};
     keep_roots(&slicer, graph);
     while (slicer.waiting.count) keep_needs(&slicer, slicer.waiting.items[--slicer.waiting.count]);
-    close_gaps(solver, graph);
     return slicer.unbounded;
+}
+
+int32_t slice_graph(Solver *solver, Graph *graph) {
+    int32_t unbounded = find_live_nodes(solver, graph);
+    close_gaps(solver, graph);
+    return unbounded;
 }

@@ -350,3 +350,5 @@ static Plan *stage_graph(Solver *solver, Graph *graph, bool has_groups, bool is_
 }
 
 Plan *stage_question(Solver *solver, Graph *graph) { return stage_graph(solver, graph, false, false); }
+
+Plan *stage_passage(Solver *solver, Graph *graph) { return stage_graph(solver, graph, false, true); }

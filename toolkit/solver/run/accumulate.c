@@ -84,7 +84,7 @@ static bool explore(Accumulation *sums) {
     for (Level *level = sums->levels; level < sums->arrivals; level++) {
         int32_t first = level->explored;
         level->explored = level->nodes.count;
-        Outlet onward = {&level[1].nodes, &level->onward}, no_exits = {NULL, NULL};
+        Outlet onward = {&level[1].nodes, &level->onward, NULL}, no_exits = {0};
         if (!run_stage(sums->solver, level->stage, &level->nodes, first, level->explored, onward, no_exits))
             return false;
     }

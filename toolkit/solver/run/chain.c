@@ -65,7 +65,7 @@ static bool explore_level(Chain *chain, Level *level) {
     int32_t first = level->explored;
     level->explored = level->nodes.count;
     return run_stage(chain->solver, level->stage, &level->nodes, first, level->explored,
-                     (Outlet){&next->nodes, &level->onward}, (Outlet){&chain->exits, &level->leaving}) &&
+                     (Outlet){&next->nodes, &level->onward, NULL}, (Outlet){&chain->exits, &level->leaving, NULL}) &&
            reserve_mass(chain->solver, &next->mass, &next->nodes) &&
            reserve_mass(chain->solver, &chain->exit_mass, &chain->exits);
 }

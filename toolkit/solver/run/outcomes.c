@@ -37,6 +37,7 @@ static bool learn_one(Solver *solver, Draw *draw, int32_t key) {
     case OP_DISTRIBUTION: return item_outcomes(solver, draw);
     case OP_CARD: return card_outcomes(solver, draw);
     case OP_DECK: return deck_outcomes(solver, draw);
+    case OP_CHOICE: return solver->director->outcomes(solver, draw);
     case OP_RANK: return rank_outcomes(solver, draw);
     default: return hex_outcomes(solver, draw);
     }

@@ -41,9 +41,9 @@ static bool run_next_stage(Race *race) {
     const Plan *plan = race->draw->plan;
     Stage *stage = &plan->stages[race->stage];
     const States *source = waiting_states(race);
-    Outlet onward = {++race->stage == plan->stage_count ? &race->draw->results : &stage->output, NULL};
+    Outlet onward = {++race->stage == plan->stage_count ? &race->draw->results : &stage->output, NULL, NULL};
     uint64_t start = solver_work(solver);
-    if (!run_stage(solver, stage, source, 0, source->count, onward, (Outlet){NULL, NULL})) return false;
+    if (!run_stage(solver, stage, source, 0, source->count, onward, (Outlet){0})) return false;
     if (stage != plan->stages) states_clear(solver, &stage[-1].output);
     race->stage_work += solver_work(solver) - start;
     return true;

@@ -7,13 +7,16 @@
 /* A record of where states went: from a row of one table to a row of another, by an outcome of the stage's draw. */
 typedef struct {
     int32_t *sources, *targets, *picks;
+    int32_t *gains; /* If it `has_gains`: a word that comes after those of each state, and is no part of it. */
+    bool has_gains;
     int32_t count, capacity;
 } Moves;
 
 /* Where a stage sends states. With `moves` it records where they go, and leaves weights alone. */
-typedef struct {
+typedef struct Outlet {
     States *states;
     Moves *moves;
+    const struct Outlet *doors; /* In place of those, each exit may have its own, at its `detail`. */
 } Outlet;
 
 /* ---- stages.c ---- */

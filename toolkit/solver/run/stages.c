@@ -54,12 +54,12 @@ static void gather(int32_t *restrict to, const int32_t *restrict from, size_t st
 
 /* ---- Sending states on ---- */
 
-static bool record_moves(Solver *solver, Moves *moves, int32_t first, const Transfer *transfer) {
+static bool record_moves(Solver *solver, Moves *moves, int32_t first, const Transfer *transfer, int32_t *const *gains) {
     int64_t wanted = (int64_t)moves->count + (int64_t)transfer->count;
     if (wanted > moves->capacity) {
         if (wanted > INT32_MAX / 2) return solver_lacks_memory(solver);
-        int32_t **arrays[] = {&moves->sources, &moves->targets, &moves->picks};
-        for (int i = 0; i < 3; i++) {
+        int32_t **arrays[] = {&moves->sources, &moves->targets, &moves->picks, &moves->gains};
+        for (int i = 0; i < 3 + moves->has_gains; i++) {
             int32_t *larger = solver_resize(solver, *arrays[i], 2 * (uint64_t)wanted * sizeof *larger);
             if (!larger) return false;
             *arrays[i] = larger;
@@ -70,6 +70,7 @@ static bool record_moves(Solver *solver, Moves *moves, int32_t first, const Tran
     for (size_t i = 0; i < transfer->count; i++) sources[i] = first + transfer->sources[i];
     rulec_move_bytes(moves->targets + moves->count, transfer->targets, transfer->count * sizeof *sources);
     rulec_move_bytes(moves->picks + moves->count, transfer->picks, transfer->count * sizeof *sources);
+    if (moves->has_gains) rulec_move_bytes(moves->gains + moves->count, *gains, transfer->count * sizeof *sources);
     moves->count = (int32_t)wanted;
     return true;
 }
@@ -81,7 +82,7 @@ static bool send(Run *run, Outlet outlet, bool merges, int32_t count, int32_t to
     Transfer transfer = {
         .targets = scratch->indexes, .sources = run->parents, .picks = run->picks, .count = (size_t)count};
     if (count < total) {
-        for (int32_t c = 0; c < outlet.states->width; c++) {
+        for (int32_t c = 0; c < outlet.states->width + (outlet.moves && outlet.moves->has_gains); c++) {
             int32_t *spare = column(run, run->stage->register_count + c);
             gather(spare, scratch->columns[c], 1, scratch->chosen, count);
             scratch->columns[c] = spare;
@@ -95,7 +96,8 @@ static bool send(Run *run, Outlet outlet, bool merges, int32_t count, int32_t to
                                                                    scratch->indexes))
         return false;
     solver->work += 30 + 2 * (uint64_t)count;
-    if (outlet.moves) return record_moves(solver, outlet.moves, run->first, &transfer);
+    if (outlet.moves)
+        return record_moves(solver, outlet.moves, run->first, &transfer, scratch->columns + outlet.states->width);
     transfer.to = outlet.states->weights;
     transfer.from = weight_at(solver, run->weights, run->first);
     transfer.factors = run->factors;
@@ -137,7 +139,7 @@ static bool take_exit(Run *run, const Step *step, int32_t count) {
     bool has_groups = run->stage->has_groups;
     columns_of(run, step->operands + !has_groups, step->node->count - !has_groups);
     if (has_groups) scratch->columns[0] = column(run, run->stage->sinks.items[0]);
-    return send(run, run->exits, true, leaving, count);
+    return send(run, run->exits.doors ? run->exits.doors[step->node->detail] : run->exits, true, leaving, count);
 }
 
 /* States that have left may hold anything, so they are given the key of one that has not. False if all have left. */
@@ -351,7 +353,7 @@ static bool enter_loop(Run *run, const States *source, States *carried, int32_t 
         rulec_move_bytes((void *)(scratch->columns + has_groups), (const void *)scratch->columns,
                          (size_t)keys.width * sizeof *scratch->columns);
         if (has_groups) scratch->columns[0] = scratch->keys;
-        send(run, (Outlet){&loop->entry, NULL}, true, count, count);
+        send(run, (Outlet){.states = &loop->entry}, true, count, count);
     }
     for (int32_t i = 0; i < keys.count; i++) *new_keys += !states_has(&loop->keys, states_row(&keys, i));
     states_free(solver, &keys);
@@ -451,7 +453,7 @@ bool run_plan(Solver *solver, const Plan *plan, const States *entry, States *res
         Stage *stage = &plan->stages[i];
         const States *source = i == 0 ? entry : &stage[-1].output;
         States *target = i == plan->stage_count - 1 ? results : &stage->output;
-        if (!run_stage(solver, stage, source, 0, source->count, (Outlet){target, NULL}, (Outlet){exits, NULL}))
+        if (!run_stage(solver, stage, source, 0, source->count, (Outlet){.states = target}, (Outlet){.states = exits}))
             return false;
         if (i > 0) states_clear(solver, &stage[-1].output);
         if (!scout_table(solver, stage, target)) return false;

@@ -281,6 +281,7 @@ static int32_t source_of(const Study *study) {
 
 Laps study_laps(Solver *solver, const CodeFunction *function, const int32_t *mentions, const CodeStatement *loop) {
     Study study = {solver, function, mentions, loop, .laps = {.commutes = true, .only_extends = true}};
+    if (loop->detail & CODE_LOOP_CHOOSES && solver->director) return (Laps){.source = CODE_NONE};
     if (loop->detail & CODE_LOOP_IN_ANY_ORDER) return (Laps){.commutes = true, .source = source_of(&study)};
     study.uses = solver_zeroed(solver, (uint64_t)function->variable_count, sizeof *study.uses);
     if (!study.uses) return (Laps){.source = CODE_NONE};

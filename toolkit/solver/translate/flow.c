@@ -11,6 +11,7 @@ const rulec_type *variable_type(const Translator *translator, int32_t index) {
     const CodeFunction *function = translator->frame->function;
     const rulec_type *const *types = translator->builder.solver->program->types;
     if (index < function->variable_count) return types[function->variables[index].type];
+    if (index == function->variable_count + HIDDEN_TURN) return rulec_int_type();
     bool is_result = index == function->variable_count + HIDDEN_RESULT;
     return is_result ? types[function->result] : type_of_flags();
 }

@@ -109,7 +109,7 @@ static void pass_back(const Reader *reader, int32_t from, const CodeExpr *place)
 
 static void read_call(const Reader *reader, const CodeStatement *call, const CodeExpr *target) {
     Orders *orders = reader->orders;
-    Reached called = reach(orders, code_at(orders->solver, call->detail));
+    Reached called = reach(orders, code_function(orders->solver, call->detail));
     for (int32_t i = 0; i < call->count && !orders->solver->failed; i++) {
         const CodeExpr *argument = code_operand(orders->solver, call->operands, i);
         pass_value(reader, argument, called.first_holder + i);

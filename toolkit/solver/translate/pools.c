@@ -8,8 +8,12 @@ static Orders *orders_of(Translator *translator) {
     return translator->orders;
 }
 
+bool is_unordered_in(Translator *translator, const CodeFunction *function, int32_t variable) {
+    return orders_of(translator) && !order_is_read(translator->orders, function, variable);
+}
+
 static bool is_unordered(Translator *translator, int32_t variable) {
-    return orders_of(translator) && !order_is_read(translator->orders, translator->frame->function, variable);
+    return is_unordered_in(translator, translator->frame->function, variable);
 }
 
 /* ---- The items of a pool ---- */

@@ -159,9 +159,9 @@ static bool is_word(const Slot *slot) {
     return !type_is_boxed(slot->type) && (kind == RULEC_INT || kind == RULEC_ENUM || kind == RULEC_BOOL);
 }
 
-static int32_t type_low(const rulec_type *type) { return type->kind == RULEC_INT ? type->low : 0; }
+int32_t type_low(const rulec_type *type) { return type->kind == RULEC_INT ? type->low : 0; }
 
-static int32_t type_high(const rulec_type *type) {
+int32_t type_high(const rulec_type *type) {
     switch (type->kind) {
     case RULEC_BOOL: return 1;
     case RULEC_INT: return type->high;

@@ -36,4 +36,8 @@ Scalar slot_scalar(Builder *builder, const Slot *slot, Node *node, int32_t low, 
 /* Whether it may take more values than could ever be listed. */
 bool slot_is_unbounded(const Slot *slot);
 
+/* The bounds of a word of this type; for a list, of its size. */
+int32_t type_low(const rulec_type *type);
+int32_t type_high(const rulec_type *type);
+
 #endif

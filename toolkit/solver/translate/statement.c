@@ -31,18 +31,21 @@ void translate_assignment(Translator *translator, const CodeStatement *statement
 
 /* ---- Calls ---- */
 
-static Frame frame_for(Translator *translator, const CodeFunction *function) {
+Frame translate_frame(Translator *translator, const CodeFunction *function) {
     Frame frame = {.function = function};
     frame.variables = variables_new(translator->builder.solver, function->variable_count);
     return frame;
 }
 
-static void run_function(Translator *translator, Frame *frame) {
-    Frame *caller = translator->frame;
+void translate_enter(Translator *translator, Frame *frame) {
+    frame->caller = translator->frame;
+    if (frame->caller) *hidden_variable(frame, HIDDEN_TURN) = *hidden_variable(frame->caller, HIDDEN_TURN);
     translator->frame = frame;
     frame->scope = flow_scope_start(translator);
     translator->builder.call_depth++;
-    translate_block(translator, frame->function->body);
+}
+
+void translate_leave(Translator *translator, Frame *frame) {
     translator->builder.call_depth--;
     /* A function with a result cannot fall off its end, though bounds may be too loose to show it. */
     flow_scope_end(translator, &frame->scope);
@@ -50,24 +53,34 @@ static void run_function(Translator *translator, Frame *frame) {
     if (!*result && frame->function->result != CODE_NONE) {
         *result = value_zero(&translator->builder, variable_type(translator, frame->function->variable_count));
     }
-    translator->frame = caller;
+    translator->frame = frame->caller;
+}
+
+static void run_function(Translator *translator, Frame *frame) {
+    translate_enter(translator, frame);
+    translate_block(translator, frame->function->body);
+    translate_leave(translator, frame);
 }
 
 /* A `var` argument is copied in and back, which is the same as sharing it, since none overlaps another argument. */
+void translate_results(Translator *translator, const CodeStatement *call, const Frame *frame) {
+    if (!translator->is_reachable || translator->builder.solver->failed) return;
+    *hidden_variable(translator->frame, HIDDEN_TURN) = *hidden_variable(frame, HIDDEN_TURN);
+    for (int32_t i = 0; i < call->count; i++) {
+        if (!frame->function->variables[i].is_var) continue;
+        translate_store(translator, translate_code(translator, call->operands[i]), variable_get(frame->variables, i));
+    }
+    translate_assignment(translator, call, *hidden_variable(frame, HIDDEN_RESULT));
+}
+
 static void translate_call(Translator *translator, const CodeStatement *statement) {
-    Frame frame = frame_for(translator, code_at(translator->builder.solver, statement->detail));
+    Frame frame = translate_frame(translator, code_function(translator->builder.solver, statement->detail));
     if (!frame.variables) return;
     for (int32_t i = 0; i < statement->count; i++)
         variable_set(translator->builder.solver, frame.variables, i,
                      translate_operand(translator, statement->operands, i));
     run_function(translator, &frame);
-    if (!translator->is_reachable || translator->builder.solver->failed) return;
-    for (int32_t i = 0; i < statement->count; i++) {
-        if (!frame.function->variables[i].is_var) continue;
-        translate_store(translator, translate_code(translator, statement->operands[i]),
-                        variable_get(frame.variables, i));
-    }
-    translate_assignment(translator, statement, *hidden_variable(&frame, HIDDEN_RESULT));
+    translate_results(translator, statement, &frame);
 }
 
 /* ---- Other statements ---- */
@@ -146,8 +159,6 @@ static OWN_FRAME void change_list(Translator *translator, const CodeStatement *s
     translate_store(translator, place, list);
 }
 
-static void translate_statements(Translator *translator, const CodeList *block, int32_t first, int32_t end);
-
 /* The index of a block's last `if`, or else its end. */
 static int32_t last_branch(const Solver *solver, const CodeList *block) {
     for (int32_t i = block->count - 1; i >= 0; i--) {
@@ -185,7 +196,7 @@ static void check_place(Translator *translator, const CodeStatement *statement) 
     if (place && place->kind == IR_ITEM) translate_expression(translator, place);
 }
 
-static void translate_statement(Translator *translator, const CodeStatement *statement) {
+void translate_statement(Translator *translator, const CodeStatement *statement) {
     check_place(translator, statement);
     switch (code_statement_kind(statement)) {
     case IR_ASSIGN:
@@ -230,17 +241,21 @@ static void translate_statement(Translator *translator, const CodeStatement *sta
     case IR_REFUSED:
     case IR_MEAN:
     case IR_MARK:
-    case OPT_STATEMENTS: break; /* These are never encoded. */
+    case OPT_STATEMENTS: break; /* The first is for a Director, and the rest are never encoded. */
     }
 }
 
-static void translate_statements(Translator *translator, const CodeList *block, int32_t first, int32_t end) {
+void translate_statements(Translator *translator, const CodeList *block, int32_t first, int32_t end) {
     Solver *solver = translator->builder.solver;
     if (++translator->depth > MOST_DEPTH) {
         solver_fail(solver, NULL, RULEC_NO_MEMORY, "calls and blocks nest too deeply for exact odds; use `sim`");
     }
     for (int32_t i = first; i < end && translator->is_reachable && solver_spend(solver, 40); i++) {
-        translate_statement(translator, code_at(solver, block->items[i]));
+        const CodeStatement *statement = code_at(solver, block->items[i]);
+        const CodeStatement *next = solver->director && i + 1 < end ? code_at(solver, block->items[i + 1]) : NULL;
+        int32_t directed = solver->director ? solver->director->translate(translator, statement, next) : 0;
+        if (directed == 0) translate_statement(translator, statement);
+        i += directed > 1;
     }
     translator->depth--;
 }
@@ -273,40 +288,55 @@ static const Value *find_part(Builder *builder, const rulec_type *whole, const V
     return NULL;
 }
 
-static void ask(Builder *builder, const Frame *frame, Graph *graph) {
-    Solver *solver = builder->solver;
-    const rulec_type *type = solver->question->entry->frame;
+const Value *translate_part(Builder *builder, const Frame *frame, const rulec_field *part) {
+    const rulec_type *type = builder->solver->question->entry->frame;
     Value *outcome = value_tree(builder, type->count);
-    if (!outcome) return;
+    if (!outcome) return NULL;
     for (int32_t i = 0; i < type->count; i++) {
         bool is_parameter = i < frame->function->parameter_count;
         outcome->parts[i] = is_parameter ? variable_get(frame->variables, i) : *hidden_variable(frame, HIDDEN_RESULT);
     }
+    const Value *value = find_part(builder, type, outcome, part->offset, part->type);
+    if (!value)
+        solver_fail(builder->solver, NULL, RULEC_BAD_ARGUMENT, "a part of the question is no field of the outcome");
+    return value;
+}
+
+static void ask(Builder *builder, const Frame *frame, Graph *graph) {
+    Solver *solver = builder->solver;
     for (int32_t i = solver->first_part; i < solver->part_count; i++) {
         const rulec_field *part = &solver->question->parts[i];
-        const Value *value = find_part(builder, type, outcome, part->offset, part->type);
-        if (!value) {
-            solver_fail(solver, NULL, RULEC_BAD_ARGUMENT, "a part of the question is no field of the outcome");
-            return;
-        }
+        const Value *value = translate_part(builder, frame, part);
+        if (!value) return;
         value_name(builder, part->type, value, part->name);
         value_to_words(builder, part->type, value, &graph->outputs);
     }
 }
 
-Graph *translate_question(Solver *solver, const CodeFunction *function, const void *frame) {
-    Translator translator = {.builder = {.solver = solver}, .entry = function, .is_reachable = true};
+Translator translator_new(Solver *solver, const CodeFunction *entry) {
+    Translator translator = {.builder = {.solver = solver}, .entry = entry, .is_reachable = true};
     if (solver->is_for_trials) translator.builder.recent_items = TAKE(solver, RecentItem, 1 << RECENT_ITEM_BITS);
     translator.builder.zero = build_constant(&translator.builder, 0);
     translator.builder.stand_in = value_int(&translator.builder, 0);
-    Graph *graph = translate_body(&translator);
-    Frame top = frame_for(&translator, function);
-    if (solver->failed) return NULL;
-    for (int32_t i = 0; i < function->parameter_count; i++) {
+    return translator;
+}
+
+Frame translate_arguments(Translator *translator, const void *memory) {
+    Solver *solver = translator->builder.solver;
+    Frame top = translate_frame(translator, translator->entry);
+    for (int32_t i = 0; i < top.function->parameter_count && !solver->failed; i++) {
         const rulec_field *parameter = &solver->question->entry->frame->fields[i];
         variable_set(solver, top.variables, i,
-                     value_from_memory(&translator.builder, parameter->type, rulec_at(frame, parameter->offset)));
+                     value_from_memory(&translator->builder, parameter->type, rulec_at(memory, parameter->offset)));
     }
+    return top;
+}
+
+Graph *translate_question(Solver *solver, const CodeFunction *function, const void *frame) {
+    Translator translator = translator_new(solver, function);
+    Graph *graph = translate_body(&translator);
+    Frame top = translate_arguments(&translator, frame);
+    if (solver->failed) return NULL;
     run_function(&translator, &top);
     if (!solver->failed) ask(&translator.builder, &top, graph);
     return solver->failed ? NULL : graph;

@@ -36,8 +36,10 @@ typedef struct Loop {
     Jumps exits;
 } Loop;
 
-typedef struct {
+typedef struct Frame {
     const CodeFunction *function;
+    struct Frame *caller;
+    const CodeStatement *situation; /* The latest, where there is a Director. */
     Variables variables;
     Scope scope;
     Loop *loop;
@@ -73,7 +75,7 @@ typedef struct {
     int32_t dealt;
 } Hand;
 
-typedef struct {
+typedef struct Translator {
     Builder builder;
     const CodeFunction *entry;
     Orders *orders; /* Found when first wanted. */
@@ -111,6 +113,20 @@ const Value *translate_set(Builder *builder, const CodeExpr *expr, const rulec_t
                            const Value *const *operands);
 
 /* statement.c */
+Translator translator_new(Solver *solver, const CodeFunction *entry);
+/* Its `variables` are NULL after a failure. */
+Frame translate_frame(Translator *translator, const CodeFunction *function);
+/* That of the entry, with the arguments in `memory`. */
+Frame translate_arguments(Translator *translator, const void *memory);
+/* The function's body is translated between these. */
+void translate_enter(Translator *translator, Frame *frame);
+void translate_leave(Translator *translator, Frame *frame);
+/* Hands back what a call has left in its frame. */
+void translate_results(Translator *translator, const CodeStatement *call, const Frame *frame);
+/* Of the outcome in the entry's frame. NULL after a failure. */
+const Value *translate_part(Builder *builder, const Frame *frame, const rulec_field *part);
+void translate_statement(Translator *translator, const CodeStatement *statement);
+void translate_statements(Translator *translator, const CodeList *block, int32_t first, int32_t end);
 void translate_block(Translator *translator, int32_t list);
 void translate_assignment(Translator *translator, const CodeStatement *statement, const Value *value);
 /* Makes a new graph the current one, with no guard. NULL after a failure. */
@@ -125,6 +141,8 @@ void translate_draw_statement(Translator *translator, const CodeStatement *state
 const Value *translate_for_value(Translator *translator, const CodeStatement *statement, int32_t variable);
 
 /* pools.c */
+/* Whether nothing reads the order of a list. */
+bool is_unordered_in(Translator *translator, const CodeFunction *function, int32_t variable);
 const Value *translate_pool(Translator *translator, const CodeStatement *statement, Scalar wanted);
 const Value *translate_card(Translator *translator, const CodeStatement *statement);
 /* What to store in a variable for this value: a list whose order nothing reads is sorted, so that equal ones merge. */

@@ -7,7 +7,8 @@
 
 #include "toolkit/solver/translate/value.h"
 
-enum { HIDDEN_RESULT, HIDDEN_RETURNED, HIDDEN_RUNNING, HIDDEN_COUNT };
+/* HIDDEN_TURN is the Director's: an int that goes into each call and comes back. */
+enum { HIDDEN_RESULT, HIDDEN_RETURNED, HIDDEN_RUNNING, HIDDEN_TURN, HIDDEN_COUNT };
 
 typedef struct {
     bool is_shared;

@@ -22,8 +22,9 @@ typedef struct Arithmetic Arithmetic;
 struct Arithmetic {
     size_t size; /* Of a weight. */
     bool is_exact, is_tiny;
-    uint64_t work; /* Done so far, beyond what doubles would take. */
-    int64_t bytes; /* Held outside the weights themselves. */
+    uint64_t work;               /* Done so far, beyond what doubles would take. */
+    int64_t bytes;               /* Held outside the weights themselves. */
+    struct Rationals *rationals; /* Only if exact, and only for best play: see reals.h. */
 
     void (*set)(Arithmetic *self, void *weight, uint32_t numerator, uint32_t denominator);
     void (*transfer)(Arithmetic *self, const Transfer *transfer);
