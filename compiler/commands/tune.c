@@ -47,7 +47,8 @@ static bool complete_question(Command *command, Order *order) {
             return rulec_misuse(job, "with no `--aim` there is nothing to `--write`");
         return rulec_complete_request(job, line);
     }
-    if (order->request.aim || question->of.count || question->given.count || question->sweeps.count || line->state) {
+    if (order->request.aim || question->of.count || question->given.count || question->sweeps.count || question->best ||
+        line->state) {
         rulec_misuse(job, "the NAME of a resolver or formula is missing");
         return rulec_hint(job, "to aim at what the file's examples expect, give only `--vary`");
     }

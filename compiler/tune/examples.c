@@ -78,7 +78,7 @@ static const KnownMean *work_out(Run *run, const IrFunction *function, const voi
     rulec_request request = request_for(worker->tuner, job, &(Case){CASE_EXAMPLE, .name = ""}, worker->levels);
     request.name = function->name;
     request.arguments = rulec_json_read(job, arguments, "the arguments", NULL);
-    Reading reading;
+    Reading reading = {0};
     uint64_t before = worker->work;
     if (!ask_for_mean(worker, job, &request, &reading)) return NULL;
     known = NEW(&worker->arena, KnownMean);

@@ -1,17 +1,18 @@
 /* trials.c: works out cases at settings, through the service, on all threads. */
 #include "compiler/tune/tuner.h"
 
-/* Work, in about nanoseconds. That of a simulated trial is a guess, for where the service does not tell. */
-enum { REQUEST_WORK = 40000, TRIAL_WORK = 1000, REFUSAL_WORK = 2000000000 };
+/* Work, in about nanoseconds. Where the service does not tell, it is guessed from trials or reports of progress. */
+enum { REQUEST_WORK = 40000, TRIAL_WORK = 1000, REPORT_WORK = 1 << 18, REFUSAL_WORK = 2000000000 };
 
 /* The worker whose trial is on this thread, as the service's `progress` has no room for it. */
-static _Thread_local const Worker *serving;
+static _Thread_local Worker *serving;
 
 /* The first worker is the caller's own thread, so it alone shows progress. */
 static bool goes_on(double done) {
     (void)done;
     if (!serving) return true;
     Tuner *tuner = serving->tuner;
+    serving->reports++;
     if (serving == tuner->workers && tuner->system->progress && !tuner->system->progress(tuner->done))
         tuner->is_stopped = true;
     return !tuner->is_stopped;
@@ -44,14 +45,31 @@ rulec_request request_for(const Tuner *tuner, rulec_job *job, const Case *about,
     return request;
 }
 
+/* A text that lasts as long as the worker. */
+static const char *keep_reason(Worker *worker, const char *why) {
+    const char *kept = map_get(&worker->reasons, why);
+    if (kept) return kept;
+    kept = arena_printf(&worker->arena, "%s", why);
+    map_put(&worker->arena, &worker->reasons, kept, kept);
+    return kept;
+}
+
 bool ask_for_mean(Worker *worker, rulec_job *job, const rulec_request *request, Reading *reading) {
-    rulec_report report;
+    rulec_report report = {0};
     worker->work += REQUEST_WORK;
-    if (job->failed || !worker->tuner->system->study(job, request, &report) || !rulec_summarise(job, &report)) {
+    worker->reports = 0;
+    if (!job->failed) worker->tuner->system->study(job, request, &report);
+    /* The service may answer and still object, as that a side never chooses. That is no fault in just one case. */
+    if (job->misused && report.cases && report.cases->row_count) {
+        reading->why = keep_reason(worker, job->fault.message);
+        rulec_clear_failure(job);
+    }
+    if (job->failed || !report.cases || !rulec_summarise(job, &report)) {
         if (job->fault.status == RULEC_NO_MEMORY) worker->work += REFUSAL_WORK;
         return false;
     }
-    worker->work += report.cases->work ? report.cases->work : request->trials * TRIAL_WORK;
+    uint64_t guess = request->trials ? request->trials * TRIAL_WORK : worker->reports * REPORT_WORK;
+    worker->work += report.cases->work ? report.cases->work : guess;
     if (report.stopped) return rulec_fail_with(job, &(rulec_fault){.status = RULEC_STOPPED, .message = "stopped"});
     if (!report.cases->row_count)
         return rulec_fail_with(job, &(rulec_fault){.status = RULEC_REFUSED, .message = "the condition never holds"});
@@ -78,10 +96,7 @@ static void read_case(Worker *worker, rulec_job *job, void *user) {
     trial->work = worker->work + 1; /* Never 0, which marks a trial that has not been run. */
     if (!job->failed) return;
     reading->status = job->fault.status;
-    reading->why = map_get(&worker->reasons, job->fault.message);
-    if (reading->why) return;
-    reading->why = arena_printf(&worker->arena, "%s", job->fault.message);
-    map_put(&worker->arena, &worker->reasons, reading->why, reading->why);
+    reading->why = keep_reason(worker, job->fault.message);
 }
 
 static bool run_trial(void *user, size_t item, int32_t place) {

@@ -50,6 +50,18 @@ static void leave_out_refused(Tuner *tuner) {
     start_search(tuner);
 }
 
+/* A doubt that the service has of every case is one of the question. */
+static bool check_doubts(Tuner *tuner) {
+    const char *doubt = NULL;
+    for (int place = 0; place < tuner->cases.count; place++) {
+        const Reading *reading = search_reading(tuner->search, place, tuner->today);
+        if (tuner->cases.items[place].kind != CASE_SWEPT || reading->status != RULEC_OK) continue;
+        if (!reading->why) return true;
+        doubt = reading->why;
+    }
+    return !doubt || rulec_misuse(tuner->job, "%s", doubt);
+}
+
 /* The setting that won among many on one seed owes some of that to luck. */
 static void confirm_on_fresh_seed(Tuner *tuner) {
     Tuning *tuning = tuner->tuning;
@@ -99,6 +111,8 @@ static void run(Tuner *tuner) {
     tuner->has_read_today = search_read(tuner->search, tuner->today);
     if (!tuner->has_read_today) {
         stopped_too_soon(tuner);
+    } else if (!check_doubts(tuner)) {
+        return;
     } else if (has_name && !tuner->request->aim) {
         if (check_answered(tuner, tuner->today)) rank_steps(tuner);
     } else {

@@ -56,7 +56,7 @@ typedef struct Worker {
     rulec_job job;
     Version *version; /* Those of the trial in hand. */
     const int *levels;
-    uint64_t work;
+    uint64_t work, reports;
 
     Map means;                    /* Those that it has worked out, by their keys. */
     VECTOR(KnownMean *) unshared; /* Those of them that the tuner has not yet taken. */

@@ -39,7 +39,7 @@ typedef struct {
     double squares;      /* The sum of its squared misses. */
     int aims;            /* How many misses that is. */
     rulec_status status; /* Any but RULEC_OK rules the setting out. */
-    const char *why;
+    const char *why;     /* Of that; or with RULEC_OK, any doubt. */
 } Reading;
 
 typedef struct {
