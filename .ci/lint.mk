@@ -50,7 +50,7 @@ $(LINTERS)/bin/ruff: | $(AFTER_DEPS)
 # ---- The rest ----
 
 PRETTIER = .ci/node_modules/.bin/prettier --log-level warn --print-width 120 \
-    $(call sources,-name '*.js' -o -name '*.mjs' -o -name '*.ts' -o -name '*.mts')
+    $(call sources,-name '*.js' -o -name '*.[cm]js' -o -name '*.ts' -o -name '*.mts')
 
 lint-javascript: $(NODE_TOOLS) $(EXTENSION_TOOLS)
 	$(PRETTIER) --check

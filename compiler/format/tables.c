@@ -65,7 +65,7 @@ static void line_up_table(Layout *layout, const AstRows *written) {
         const Token *token = &layout->tokens.items[row->line->end - 1];
         Buffer out = {.arena = arena};
         buffer_append(&out, row->line->head, strlen(row->line->head) - (token->end - token->start) + 1);
-        for (int i = 0; i < row->cells.count; i++) {
+        for (int i = 0; i < row->cells.count && i < columns.count; i++) {
             if (row->is_rule)
                 write_rule(&out, columns.items[i]);
             else

@@ -123,7 +123,7 @@ const char *answer_command(Request *request) {
     const struct CommandKind *command = commands;
     while (command < commands + COUNT_OF(commands) && (!wanted || strcmp(command->name, wanted) != 0)) command++;
     Json arguments = json_at(request->params, "arguments"), first = arguments ? arguments->first : NULL;
-    const char *uri = json_text(first, ""), *name = uri ? json_text(first->next, "") : NULL;
+    const char *uri = json_text(first, ""), *name = first && uri ? json_text(first->next, "") : NULL;
     if (command == commands + COUNT_OF(commands) || !name)
         return refuse(request, ERROR_INVALID_PARAMS,
                       "the commands are `rulec.run`, `rulec.odds` and `rulec.example`, each with a URI and a name");

@@ -275,6 +275,7 @@ static void offer_bearers(Completer *completer) {
 }
 
 static void offer_in_heading(Completer *completer, const AstDecl *decl) {
+    if (!decl->name.text) return;
     if (decl->mode != DECL_PLAIN && is_at_cursor(completer, decl->name)) {
         FOR_EACH(symbol, completer->checker->rules->symbols) {
             if ((*symbol)->kind == decl->kind && ((*symbol)->decls.items[0] != decl || (*symbol)->replaced))

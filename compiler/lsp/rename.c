@@ -194,7 +194,7 @@ static bool same_values(const Type *type, const void *a, const void *b, int coun
 static bool same_rows(const Type *a, const Type *b) {
     const Type *names = a->kind == RULEC_ENUM ? a : a->key, *new_names = b->kind == RULEC_ENUM ? b : b->key;
     if (a->size != b->size || a->count != b->count || (names && names->count != new_names->count)) return false;
-    return !a->rows || same_values(a->kind == RULEC_ENUM ? a->item : a, a->rows, b->rows, names->count);
+    return !names || !a->rows || same_values(a->kind == RULEC_ENUM ? a->item : a, a->rows, b->rows, names->count);
 }
 
 static bool same_table(const IrTable *a, const IrTable *b, const Type *result) {

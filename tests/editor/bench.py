@@ -13,7 +13,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from client import Client, Refusal, position_of
+from client import Client, RefusedError, position_of
 
 REQUESTS = ["completion", "signatureHelp", "hover", "definition", "references", "rename"]
 REQUESTS += ["documentSymbol", "codeLens", "formatting"]
@@ -27,7 +27,11 @@ def time_requests(rulec: str, path: Path) -> dict[str, list[float]]:
     uri, text, chance = path.as_uri(), path.read_text(), random.Random(1)
     client.put(uri, text)
     client.problems(uri)
-    words = [word.end() for line in re.finditer(r"(?m)^ +\w.*", text) for word in re.compile(r"\w+").finditer(text, *line.span())]
+    words = [
+        word.end()
+        for line in re.finditer(r"(?m)^ +\w.*", text)
+        for word in re.compile(r"\w+").finditer(text, *line.span())
+    ]
     times = defaultdict(list)
     for lap in range(10):
         for method in ["diagnostics", *REQUESTS]:
@@ -36,7 +40,7 @@ def time_requests(rulec: str, path: Path) -> dict[str, list[float]]:
             typed = text[:cut] + text[text.index("\n", cut) if lap % 2 else cut :] + f"# {method}\n"
             start = time.perf_counter()
             client.put(uri, typed)
-            with suppress(Refusal):
+            with suppress(RefusedError):
                 if method != "diagnostics":
                     client.about(method, uri, position=position_of(typed, cut), newName="quite_new")
                 else:
@@ -65,7 +69,10 @@ def main() -> None:
     rulec, games = sys.argv[1], Path("rulesdefs").resolve()
     print(f"Milliseconds from an edit to the answer, as median/worst of 10; the target is {TARGET}")
     names = ["battlefields", "samurai", "momentum", "three_phase"]
-    columns = [time_requests(rulec, max((games / name).glob("*.rules"), key=lambda path: path.stat().st_size)) for name in names]
+    columns = [
+        time_requests(rulec, max((games / name).glob("*.rules"), key=lambda path: path.stat().st_size))
+        for name in names
+    ]
     print(f"{'':16}" + "".join(f"{name:>14}" for name in names))
     for method in columns[0]:
         cells = (f"{statistics.median(times[method]):.0f}/{max(times[method]):.0f}" for times in columns)

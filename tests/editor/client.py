@@ -13,7 +13,7 @@ Json = Any
 PATIENCE = 30 * int(os.environ.get("TIME_SCALE", "1"))
 
 
-class Refusal(Exception):
+class RefusedError(Exception):
     """An error in answer to a request."""
 
     def __init__(self, error: Json) -> None:
@@ -29,7 +29,7 @@ def position_of(text: str, offset: int) -> Json:
 
 def offset_of(text: str, position: Json) -> int:
     starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
-    start = starts[position["line"]]
+    start: int = starts[position["line"]]
     return start + len(text[start:].encode("utf-16-le")[: 2 * position["character"]].decode("utf-16-le"))
 
 
@@ -118,7 +118,7 @@ class Client:
         self.wait_until(lambda: request in self.answers)
         answer = self.answers.pop(request)
         if "error" in answer:
-            raise Refusal(answer["error"])
+            raise RefusedError(answer["error"])
         return answer["result"]
 
     def ask(self, method: str, params: Json) -> Json:

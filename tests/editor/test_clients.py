@@ -23,7 +23,9 @@ class Clients(unittest.TestCase):
     def run_in_game(self, *command):
         places = {name: str(self.home) for name in ["XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]}
         environment = {**os.environ, **places, "PATH": f"{RULEC.parent}{os.pathsep}{os.environ['PATH']}"}
-        done = subprocess.run(command, cwd=self.game, env=environment, capture_output=True, text=True, timeout=120, check=False)
+        done = subprocess.run(
+            command, cwd=self.game, env=environment, capture_output=True, text=True, timeout=120, check=False
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout
 

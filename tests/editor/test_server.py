@@ -7,20 +7,20 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from client import Client, Refusal, edited, position_of, text_in
+from client import Client, RefusedError, edited, position_of, text_in
 
 RULEC = os.environ.get("RULEC", str(Path("build/rulec").resolve()))
 GAME = Path(__file__).parent / "game"
 
 
 class Session(unittest.TestCase):
-    capabilities = None
-
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "Île de #1 & 100%"
         shutil.copytree(GAME, self.folder)
         self.client = Client(RULEC)
-        self.client.start(self.folder, self.capabilities)
+        self.client.start(
+            self.folder, {"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}}
+        )
         self.addCleanup(lambda: self.assertEqual(self.client.stop(), 0))
         self.texts = {}
 
@@ -181,6 +181,7 @@ class Completion(Session):
 
     def test_declarations(self):
         self.assertIn("resolver", self.offered("res‸"))
+        self.assertEqual(self.offered('use "parts/tags.rules"‸'), [])
         self.assertEqual(self.offered("extend enum ‸"), ["Sky"])
         self.assertEqual(self.offered("tag brave {\n  ‸\n}"), ["shock"])
         self.assertEqual(self.offered("tag brave on ‸"), ["self"])
@@ -212,7 +213,9 @@ class Hover(Session):
         self.assertIn("lost: int", self.shown("{lo‸st}"))
 
     def test_a_row(self):
-        self.assertRegex(self.shown("= horse‸_guard"), r"Horse Guard: Troop\s+shock: 3\s+men: +10\s+tags: +\[mounted, hardy")
+        self.assertRegex(
+            self.shown("= horse‸_guard"), r"Horse Guard: Troop\s+shock: 3\s+men: +10\s+tags: +\[mounted, hardy"
+        )
 
     def test_every_line_of_a_modifier(self):
         self.assertRegex(
@@ -221,7 +224,9 @@ class Hover(Session):
         )
 
     def test_odds(self):
-        shown = self.typing("hover", "const edge = 1\nformula f(n: int) = n > 0 and 2‸d6 + edge >= 8")["contents"]["value"]
+        shown = self.typing("hover", "const edge = 1\nformula f(n: int) = n > 0 and 2‸d6 + edge >= 8")["contents"][
+            "value"
+        ]
         self.assertRegex(shown, r"(?s)true +58.33%.*mean 8\n 3 +2.78%.* 8 +16.67%")
         self.assertIn("mean 12.24", self.typing("hover", "formula f(n: int) = n + 4d6‸kh3")["contents"]["value"])
 
@@ -231,8 +236,6 @@ class Hover(Session):
 
 
 class Navigation(Session):
-    capabilities = {"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}}
-
     def test_definitions(self):
         for name, marked, place in [
             ("border.rules", "= horse‸_guard", ("troops.csv", 3, "Horse Guard")),
@@ -260,7 +263,18 @@ class Navigation(Session):
     def test_the_outline_outlasts_an_error(self):
         self.replace("border.rules", "let lost =", "let lost = (")
         symbols = self.client.about("documentSymbol", self.uri("border.rules"))
-        names = ["border", "Sky", "Men", "Troop", "shock", "sight", "half", "clash", "riders hit hard", "rain slows them"]
+        names = [
+            "border",
+            "Sky",
+            "Men",
+            "Troop",
+            "shock",
+            "sight",
+            "half",
+            "clash",
+            "riders hit hard",
+            "rain slows them",
+        ]
         self.assertEqual([each["name"] for each in symbols], names)
         self.assertEqual([each["name"] for each in symbols[3]["children"]], ["shock", "men"])
 
@@ -273,7 +287,7 @@ class Rename(Session):
             self.assertEqual((done.returncode, done.stderr), (0, b""))
 
     def assert_refused(self, name, marked, new, why):
-        with self.assertRaisesRegex(Refusal, why):
+        with self.assertRaisesRegex(RefusedError, why):
             self.at("rename", name, marked, newName=new)
 
     def test_labels_follow_into_sheets_in_their_style(self):
@@ -334,7 +348,10 @@ class Lenses(Session):
     def test_run_and_odds(self):
         run, odds = (self.client.ask("workspace/executeCommand", each) for each in self.lenses()[:2])
         seed = run.split("seed ")[1].split(":")[0]
-        self.assertEqual(run.split("\n")[1], self.rulec("run", "border.rules", "clash", "--seed", seed, text=True).stdout.split("\n")[0])
+        self.assertEqual(
+            run.split("\n")[1],
+            self.rulec("run", "border.rules", "clash", "--seed", seed, text=True).stdout.split("\n")[0],
+        )
         self.assertRegex(odds, r"mean 4\n3 +33.33%.*\n4 +33.33%.*\n5 +33.33%")
 
     def test_slow_rules_do_not_hold_up_answers(self):
@@ -352,7 +369,7 @@ class Lenses(Session):
         request = self.client.send("workspace/executeCommand", command)
         self.at("hover", "slow.rules", "let ‸x")
         self.client.tell("$/cancelRequest", {"id": request})
-        with self.assertRaisesRegex(Refusal, "cancelled"):
+        with self.assertRaisesRegex(RefusedError, "cancelled"):
             self.client.result(request)
 
 
@@ -360,7 +377,9 @@ class Layout(Session):
     def test_the_editor_gets_the_edit(self):
         whole = self.text("border.rules").replace("\n", "\r\n")
         self.put("border.rules", whole.replace(" + ", "+").replace("  | ", "|"))
-        self.assertEqual(edited(self.text("border.rules"), self.client.about("formatting", self.uri("border.rules"))), whole)
+        self.assertEqual(
+            edited(self.text("border.rules"), self.client.about("formatting", self.uri("border.rules"))), whole
+        )
         self.put("border.rules", "const  x = (")
         self.assertIsNone(self.client.about("formatting", self.uri("border.rules")))
 
@@ -394,7 +413,7 @@ class Protocol(unittest.TestCase):
         self.addCleanup(lambda: self.client.process.returncode is None and self.client.close())
 
     def code_of(self, request):
-        with self.assertRaises(Refusal) as caught:
+        with self.assertRaises(RefusedError) as caught:
             self.client.result(request)
         return caught.exception.code
 
@@ -432,7 +451,11 @@ class Protocol(unittest.TestCase):
             (framed({"id": 0, "method": "textDocument/hover", "params": [1]}), 0, -32602),
             (framed({"id": 0, "method": "textDocument/hover", "params": {"textDocument": {"uri": "a:"}}}), 0, -32602),
             (framed({"id": 0, "method": "workspace/executeCommand", "params": {"arguments": 1}}), 0, -32602),
-            (framed({"id": 0, "method": "shutdown"}) + framed({"method": "$/cancelRequest", "params": {"id": 0}}), 0, -32800),
+            (
+                framed({"id": 0, "method": "shutdown"}) + framed({"method": "$/cancelRequest", "params": {"id": 0}}),
+                0,
+                -32800,
+            ),
         ]:
             with self.subTest(data[:60]):
                 self.client.write(data)

@@ -25,7 +25,11 @@ const vscode = anything({
     createOutputChannel: (name) => anything(name === "rulec" ? { appendLine: console.log } : {}),
     showErrorMessage: (message) => Promise.reject(new Error(message)),
   }),
-  workspace: anything({ getConfiguration: () => ({ get: (_name, usual) => usual }), workspaceFolders: undefined, rootPath: undefined }),
+  workspace: anything({
+    getConfiguration: () => ({ get: (_name, usual) => usual }),
+    workspaceFolders: undefined,
+    rootPath: undefined,
+  }),
 });
 const load = Module._load;
 Module._load = (name, ...rest) => (name === "vscode" ? vscode : load(name, ...rest));

@@ -129,8 +129,7 @@ static void each_game_file(void (*test)(const char *path, Workspace *workspace, 
 }
 
 /* The file ends early, or has lost a piece from its middle. The place of the cut is always among those tried. */
-static void ask_of_cut_file(const char *path, Workspace *workspace, rulec_generator *chance) {
-    if (chance_between(chance, 1, rarity(1)) > 1) return;
+static void ask_of_cut_file(const char *path, Workspace *workspace, rulec_generator *chance, int one_in) {
     const File *file = workspace_read(workspace, path, (Span){0});
     int32_t size = (int32_t)file->size, cut = chance_between(chance, 0, size),
             rest = cut + chance_between(chance, 1, 60);
@@ -139,7 +138,7 @@ static void ask_of_cut_file(const char *path, Workspace *workspace, rulec_genera
     const Source *source = source_new(workspace->arena, path, text, strlen(text));
     put(path, text, source->size);
     for (uint32_t at = 0; at <= source->size; at++) {
-        if (at != (uint32_t)cut && chance_between(chance, 1, rarity(2000)) > 1) continue;
+        if (at != (uint32_t)cut && chance_between(chance, 1, one_in) > 1) continue;
         Position place = span_position((Span){source, at, at});
         for (int i = 0; i < COUNT_OF(at_position); i++) {
             ask(at_position[i], path, place);
@@ -153,7 +152,19 @@ static void ask_of_cut_file(const char *path, Workspace *workspace, rulec_genera
     }
 }
 
-START_TEST(every_request_is_answered_in_games_cut_short) { each_game_file(ask_of_cut_file); }
+static void ask_here_and_there(const char *path, Workspace *workspace, rulec_generator *chance) {
+    if (chance_between(chance, 1, rarity(1)) == 1) ask_of_cut_file(path, workspace, chance, rarity(2000));
+}
+
+START_TEST(every_request_is_answered_in_games_cut_short) { each_game_file(ask_here_and_there); }
+END_TEST
+
+START_TEST(every_position_is_answered_in_a_small_game) {
+    Workspace *workspace = workspace_on_disk();
+    rulec_generator chance = chance_from(3);
+    ask_of_cut_file(workspace_identify(workspace, "tests/editor/game/border.rules"), workspace, &chance, 1);
+    workspace_free(workspace);
+}
 END_TEST
 
 /* Each name is among its own completions, and has a meaning. If it is the designer's, it can be renamed. */
@@ -275,6 +286,7 @@ void add_tests(TCase *tests) {
     if (getenv("SWEEP_DEPTH")) tcase_set_timeout(tests, 0);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, every_request_is_answered_in_games_cut_short);
+    tcase_add_test(tests, every_position_is_answered_in_a_small_game);
     tcase_add_test(tests, names_in_the_games_are_understood);
     tcase_add_test(tests, each_builtin_is_described);
     tcase_add_loop_test(tests, slow_rules_are_cut_short, 0, 2);
