@@ -8,7 +8,7 @@ typedef struct {
     uint32_t order;
 } Visit;
 
-typedef struct {
+typedef struct Search {
     Game *game;
     Visit *visits;
     int32_t *waiting; /* Those that have been left, and whose component is not yet whole. */
@@ -159,13 +159,14 @@ static int32_t next_unmet(Game *game, Visit *visit) {
 bool solve_position(Game *game, int32_t root) {
     if (!reserve_worths(game)) return false;
     if (game->marks[root] == SOLVED) return true;
-    Search search = {.game = game};
-    for (bool goes_on = begin_visit(&search, root); goes_on && search.depth > 0;) {
-        int32_t unmet = next_unmet(game, &search.visits[search.depth - 1]);
-        goes_on = unmet < 0 ? end_visit(&search) : begin_visit(&search, unmet);
+    Search *search = game->search = game->search ? game->search : TAKE(&game->solver, Search, 1);
+    if (!search) return false;
+    search->game = game;
+    search->order = 0;
+    for (bool goes_on = begin_visit(search, root); goes_on && search->depth > 0;) {
+        int32_t unmet = next_unmet(game, &search->visits[search->depth - 1]);
+        goes_on = unmet < 0 ? end_visit(search) : begin_visit(search, unmet);
     }
-    solver_release(&game->solver, search.visits);
-    solver_release(&game->solver, search.waiting);
     if (game->has_secrets && !game->solver.failed) share_out_secrets(game);
     return !game->solver.failed;
 }

@@ -163,6 +163,7 @@ struct rulec_strategy {
     Real *worths;
     int32_t *answers; /* Which of its edges is taken. */
     uint32_t *marks;
+    struct Search *search;
     int32_t solved_room;
     bool has_stalls; /* Some option may go round for ever. */
     int32_t start;
@@ -291,12 +292,19 @@ int32_t turn_after(const Game *game, int32_t turn, int32_t place);
 
 /* ---- laps.c ---- */
 
-/* False, with no failure, if the game does not suit. */
-bool start_laps(Game *game);
+/* Before the levels are planned. False, with no failure, if the game does not suit. */
+bool find_opening(Game *game);
+/* After that. */
+void start_laps(Game *game);
 /* The solved position of a situation. It lasts until the next. */
 int32_t solve_by_laps(Game *game, const Stop *stop, const int32_t *row);
 /* The leaf for a row of the main loop's level. */
 int32_t leaf_of_lap(Game *game, Level *level, int32_t row);
+
+/* ---- memos.c ---- */
+
+/* `is_own` says of each input whether it comes from the opening. */
+void remember_answers(Solver *solver, Graph *graph, const bool *is_own);
 
 /* ---- survey.c ---- */
 

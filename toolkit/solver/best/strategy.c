@@ -146,8 +146,10 @@ static bool solve_game(Game *game, rulec_planning planning) {
     Solver *solver = &game->solver;
     const void *arguments = solver_open(solver, &game->entry);
     if (planning.work_limit) solver->work_limit = planning.work_limit;
-    if (!arguments || !cut_passages(game, arguments) || !settle_columns(game) || !plan_levels(game)) return false;
-    if (game->goes_by_laps && !start_laps(game)) return solver_lacks_memory(solver);
+    if (!arguments || !cut_passages(game, arguments) || !settle_columns(game)) return false;
+    if (game->goes_by_laps && !find_opening(game)) return solver_lacks_memory(solver);
+    if (!plan_levels(game)) return false;
+    if (game->goes_by_laps) start_laps(game);
     game->start = solve_situation(game, game->stops.items[0], (const int32_t[]){0});
     if (game->start < 0) return false;
     game->value = game->worths[game->start];
