@@ -19,6 +19,7 @@ static const char usage[] =
     "  --cc COMMAND   hold the C that this compiles against the evaluator; any warning is a fault\n"
     "  --confirm CC   count a fault only if it shows with this compiler too\n"
     "  --odds         hold the solver against brute force\n"
+    "  --best         hold best play against brute force\n"
     "  --lanes        hold trials in lanes against trials in the evaluator\n"
     "  --mutate       change a part of each file at random; then it may be refused, but nothing may crash\n"
     "  --reduce       cut each faulty file down to a small case\n"
@@ -44,6 +45,7 @@ static bool read_options(int argc, char **argv, Options *options) {
         {"confirm", required_argument, NULL, 'C'},
         {"mutate", no_argument, NULL, 'm'},
         {"lanes", no_argument, NULL, 'l'},
+        {"best", no_argument, NULL, 'b'},
         {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -53,6 +55,7 @@ static bool read_options(int argc, char **argv, Options *options) {
         case 'c': options->charge.compiler = optarg; break;
         case 'C': options->second_compiler = optarg; break;
         case 'o': options->charge.solves = true; break;
+        case 'b': options->charge.plays_best = true; break;
         case 'l': options->charge.plays_in_lanes = true; break;
         case 'm': options->charge.is_mutant = true; break;
         case 'r': options->reduces = true; break;
@@ -75,10 +78,11 @@ static bool try_seed(const Options *options, uint64_t seed) {
     Charge charge = options->charge;
     charge.folder = arena_printf(&arena, "%s/%" PRIu64, options->folder, seed);
     mkdir(charge.folder, 0777);
-    Files files = generate(&arena, seed, charge.solves || seed % 4 == 0 ? STYLE_COUNTABLE : STYLE_WILD);
+    Files files = generate(&arena, seed, charge.solves || charge.plays_best || seed % 4 == 0 ? STYLE_COUNTABLE : STYLE_WILD);
     FOR_EACH(file, files) {
         bool mutates = charge.is_mutant && strcmp(file->path, RULE_FILE) == 0;
         const char *text = mutates ? mutate(&arena, file->bytes, (Luck){~seed}) : file->bytes;
+        if (charge.plays_best && strcmp(file->path, RULE_FILE) == 0) text = with_more_choices(&arena, text);
         write_text(&arena, charge.folder, file->path, text, strlen(text));
     }
 
@@ -151,6 +155,10 @@ int main(int argc, char **argv) {
     if (options.charge.solves || options.charge.plays_in_lanes) {
         printf("lanes: %" PRIu64 " questions played, and %" PRIu64 " declined\n", tally->in_lanes, tally->not_in_lanes);
         reached &= tally->in_lanes > tally->not_in_lanes;
+    }
+    if (options.charge.plays_best) {
+        printf("best play: %" PRIu64 " strategies\n", tally->strategies);
+        reached &= tally->strategies > 0;
     }
     if (options.thorough && !reached) printf("a count above is 0, so the files are too tame\n");
     printf("%" PRIu64 " passed, %" PRIu64 " failed\n", options.count - failed, failed);

@@ -16,11 +16,11 @@ RANDOM_FROM ?= 1
 RANDOM_TIMES ?= 1
 random_run = $(RANDOM_RULES) --from $(RANDOM_FROM) --count $$(($1 * $(RANDOM_TIMES))) $2 $(RANDOM_FOUND)-$(@:test-random-%=%)
 
-.PHONY: test-random test-random-c test-random-strict test-random-odds test-random-lanes test-random-mutants
+.PHONY: test-random test-random-c test-random-strict test-random-odds test-random-best test-random-lanes test-random-mutants
 test: test-random
 
 test-random: ## Try random rule files; more with RANDOM_TIMES=100, others with RANDOM_FROM=SEED
-test-random: test-random-c test-random-strict test-random-odds test-random-lanes test-random-mutants
+test-random: test-random-c test-random-strict test-random-odds test-random-best test-random-lanes test-random-mutants
 
 test-random-c: $(RANDOM_RULES)
 	@$(call random_run,300,--thorough $(RANDOM_QUICK_CC))
@@ -30,6 +30,9 @@ test-random-strict: $(RANDOM_RULES)
 
 test-random-odds: $(RANDOM_RULES)
 	@$(call random_run,150,--thorough --odds)
+
+test-random-best: $(RANDOM_RULES)
+	@$(call random_run,100,--thorough --best)
 
 test-random-lanes: $(RANDOM_RULES)
 	@$(call random_run,60,--thorough --lanes)

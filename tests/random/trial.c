@@ -75,9 +75,10 @@ static int hold_trial(void *argument) {
         return 0;
     }
     trial->rules = eval_ruleset(trial->workspace, trial->program);
-    compare_twins(trial);
+    if (!trial->charge.plays_best) compare_twins(trial);
     if (trial->charge.compiler) compare_with_c(trial);
     if (trial->charge.solves) compare_with_solver(trial);
+    if (trial->charge.plays_best) compare_with_best_play(trial);
     if (trial->charge.plays_in_lanes) compare_lanes_with_evaluator(trial);
     return 0;
 }

@@ -14,14 +14,14 @@ typedef struct {
     uint64_t calls[STATUS_COUNT]; /* By how they ended. */
     uint64_t twins, refusals, unconfirmed;
     uint64_t questions, faulty_questions, chains, paths;
-    uint64_t in_lanes, not_in_lanes;
+    uint64_t strategies, in_lanes, not_in_lanes;
     uint64_t shortcuts[RULEC_SHORTCUT_COUNT];
 } Tally;
 
 typedef struct {
     const char *folder;   /* Holds RULE_FILE. */
     const char *compiler; /* A shell command for C, with its flags; or NULL. */
-    bool solves, plays_in_lanes;
+    bool solves, plays_in_lanes, plays_best;
     bool is_mutant; /* So it may be refused, and its twins may differ. */
     int seconds;    /* Of processor time, past which the trial has hung. The C compiler's are not counted. */
     Tally *tally;
@@ -49,6 +49,9 @@ void write_text(Arena *arena, const char *folder, const char *name, const char *
 void compare_with_c(const Trial *trial);
 void compare_twins(const Trial *trial);
 void compare_with_solver(const Trial *trial);
+void compare_with_best_play(const Trial *trial);
+/* The rules, with some of their chances made into choices by the two sides of that comparison. */
+const char *with_more_choices(Arena *arena, const char *rules);
 void compare_lanes_with_evaluator(const Trial *trial);
 
 /* Cuts the rule file down for as long as the first line of `finding` stays the same, and gives the last report. */

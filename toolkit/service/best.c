@@ -6,9 +6,6 @@
 #include "toolkit/service/show.h"
 #include <string.h>
 
-/* Where a game may be estimated instead, solving gets this long unless the memory limit is raised. */
-#define WORK_BEFORE_ESTIMATING UINT64_C(4000000000)
-
 /* An option of `--without`. */
 typedef struct Bar {
     const char *text;
@@ -227,8 +224,7 @@ static rulec_status solve_for(rulec_player *player, rulec_planning planning, boo
 rulec_status rulec_start_player(rulec_player *player, bool needs_all, bool may_estimate, rulec_fault *fault) {
     const rulec_request *request = player->request;
     rulec_planning planning = {.needs_all = needs_all};
-    if (may_estimate && !request->memory_limit)
-        planning.work_limit = WORK_BEFORE_ESTIMATING / (request->playouts ? 2 : 1);
+    planning.is_hasty = may_estimate && !request->memory_limit && !request->wants_charts;
     rulec_status status = solve_for(player, planning, request->fractions, fault);
     if (player->findings.needs_fractions && player->host->hooks) status = solve_for(player, planning, true, fault);
     rulec_purpose *purpose = player->purpose;

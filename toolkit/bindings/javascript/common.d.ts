@@ -32,7 +32,20 @@ export interface Question {
   secret?: boolean;
 }
 
-export interface RunOptions {
+export interface BestOptions {
+  /** Makes each choice for this goal: a field of the outcome, or "FIELD == LABEL". */
+  best?: string;
+  /** Only this side's choices are made so. In a run, `choose` is asked only for the others. */
+  as?: string;
+  /** This side's choices make the goal as small as can be. */
+  against?: string;
+  /** Options that the first side may not take. */
+  without?: string | readonly string[];
+}
+
+export interface RunOptions extends BestOptions {
+  /** For each choice, in a game too large to solve. */
+  playouts?: number;
   /** With neither a seed nor dice, a seed is drawn. */
   seed?: Seed;
   /** The faces that the dice show, in turn: numbers, or the labels of symbols and cards. */
@@ -48,7 +61,7 @@ export interface RunOptions {
   stepLimit?: number;
 }
 
-export interface OddsOptions {
+export interface OddsOptions extends BestOptions {
   /** The parts of the outcome to tell apart, such as "result" or "a.strength". */
   of?: string | readonly string[];
   /** Counts only the outcomes where this bool part is true. */
@@ -59,6 +72,7 @@ export interface OddsOptions {
 
 export interface SimOptions extends OddsOptions {
   trials: number;
+  playouts?: number;
   seed?: Seed;
   /** Calls the rules once a trial, as a game would. */
   plain?: boolean;

@@ -8,10 +8,11 @@ export { RulesError };
 /** @typedef {import("./engine.js").Message} Message */
 /** @typedef {(request: Message) => Message} Engine */
 
+const BEST = ["best", "as", "against", "without"];
 const OPTIONS = {
-  run: ["seed", "dice", "choices", "choose", "explain", "depth", "stepLimit"],
-  odds: ["of", "given", "memoryLimit"],
-  sim: ["of", "given", "memoryLimit", "trials", "seed", "plain", "stepLimit"],
+  run: ["seed", "dice", "choices", "choose", "explain", "depth", "stepLimit", ...BEST, "playouts"],
+  odds: ["of", "given", "memoryLimit", ...BEST],
+  sim: ["of", "given", "memoryLimit", "trials", "seed", "plain", "stepLimit", ...BEST, "playouts"],
 };
 
 /**
@@ -50,7 +51,7 @@ function requestFor(command, name, values, options) {
 function run(engine, request, choose) {
   let answer = engine(request);
   while (answer.question) {
-    request.choices = [...(request.choices || []), choose(answer.question)];
+    request.choices = [...answer.choices, choose(answer.question)];
     answer = engine(request);
   }
   const { outcome, ...log } = answer;

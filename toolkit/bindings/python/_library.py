@@ -49,7 +49,15 @@ class Question:
     secret: bool = False
 
 
-class RunOptions(TypedDict, total=False):
+class BestOptions(TypedDict, total=False):
+    best: str
+    as_: str
+    against: str
+    without: str | Sequence[str]
+    playouts: int
+
+
+class RunOptions(BestOptions, total=False):
     seed: int | None
     dice: Sequence[int | str] | None
     choices: Sequence[Any]
@@ -59,7 +67,7 @@ class RunOptions(TypedDict, total=False):
     step_limit: int
 
 
-class OddsOptions(TypedDict, total=False):
+class OddsOptions(BestOptions, total=False):
     of: str | Sequence[str]
     given: str
     memory_limit: int
@@ -203,12 +211,13 @@ class Entry:
         self._fields |= {parameter["name"]: parameter["type"] for parameter in self._parameters if parameter["var"]}
 
     def _request(self, command: str, values: Sequence[Any], options: Mapping[str, Any], known: type) -> dict[str, Any]:
-        if unknown := options.keys() - known.__annotations__.keys():
+        spellings = {*known.__annotations__, *(f"{name}_" for name in BestOptions.__annotations__)}
+        if unknown := options.keys() - spellings:
             raise TypeError(f"{self._name}() has no parameter or option {min(unknown)!r}")
-        request = {key: value for key, value in options.items() if value is not None}
-        if isinstance(request.get("of"), str):
-            request["of"] = [request["of"]]
-        for key in request.keys() & {"of", "dice", "choices"}:
+        request = {key.rstrip("_"): value for key, value in options.items() if value is not None}
+        for key in request.keys() & {"of", "without"}:
+            request[key] = [request[key]] if isinstance(request[key], str) else list(request[key])
+        for key in request.keys() & {"dice", "choices"}:
             request[key] = list(request[key])
         if command != "odds" and "dice" not in request:
             request.setdefault("seed", secrets.randbits(64))
@@ -234,7 +243,7 @@ class Entry:
             offered = question["options"]
             standing, by, secret = offered[question["default"]], question.get("by"), question.get("secret", False)
             chosen = choose(Question(question["prompt"], offered, standing, by, secret))
-            request["choices"] = [*request.get("choices", ()), chosen]
+            request["choices"] = [*answer["choices"], chosen]
         seed = None if answer["seed"] is None else int(answer["seed"])
         faces = answer.get("faces", answer["dice"])
         log = Log(seed, answer["dice"], answer["choices"], answer["notes"], answer.get("explanation"), faces)

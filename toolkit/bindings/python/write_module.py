@@ -6,11 +6,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ._library import RunOptions, SimOptions
+from ._library import BestOptions, RunOptions, SimOptions
 from ._values import Label, Type, is_tags
 
 PUBLIC = ["ArgumentError", "Hex", "Log", "Odds", "Question", "RefusedError", "RulesError", "Simulation", "Table"]
-OPTIONS = {*RunOptions.__annotations__, *SimOptions.__annotations__}
+# A parameter is renamed if an option has its name, except that those of best play give way to it.
+OPTIONS = {*RunOptions.__annotations__, *SimOptions.__annotations__} - {*BestOptions.__annotations__}
 # Names that the module uses, which the rules' own must not hide.
 RESERVED = {*PUBLIC, "DEFAULT", "DESCRIPTION", "HASH", "Fraction", "annotations", "bool", "int", "str"}
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 4 * CHUNK, MOST_POSITIONS = 1 << 30, MOST_LEVELS = UINT16_MAX };
+enum { BATCH = 4 * CHUNK, MOST_POSITIONS = 1 << 30, MOST_LEVELS = UINT16_MAX, POSITIONS_TO_JUDGE_BY = 300000 };
 
 /* ---- Levels ---- */
 
@@ -285,6 +285,17 @@ static void blame_largest_stop(Game *game) {
     if (largest) refusal_blame(&game->solver, NULL, largest->stage->columns, &largest->rows);
 }
 
+/* In a game that can be solved, most positions soon lead to ones that are known. */
+static bool seems_hopeless(const Game *game) {
+    int64_t waiting = 0;
+    if (!game->is_hasty || game->position_count < POSITIONS_TO_JUDGE_BY) return false;
+    for (int32_t i = 0; i < game->levels.count; i++) {
+        const Level *level = &game->levels.items[i];
+        if (level->stage && !level->is_held) waiting += level->numbered - level->explored;
+    }
+    return waiting > game->position_count / 2;
+}
+
 bool explore_game(Game *game) {
     for (bool has_moved = true; has_moved;) {
         has_moved = false;
@@ -293,7 +304,8 @@ bool explore_game(Game *game) {
                 int32_t first = level->explored;
                 level->explored = level->numbered - first > BATCH ? first + BATCH : level->numbered;
                 has_moved = true;
-                if (expand_rows(game, level, first, level->explored)) continue;
+                if (seems_hopeless(game)) solver_lacks_memory(&game->solver);
+                if (!game->solver.failed && expand_rows(game, level, first, level->explored)) continue;
                 blame_largest_stop(game);
                 return false;
             }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { POSITIONS_BEFORE_LAPS = 4000000 };
+enum { HASTY_WORK = 2000000000, HASTY_MEMORY = 600 << 20, HASTY_PLAN_MEMORY = 64 << 20 };
 
 /* ---- Sides ---- */
 
@@ -145,8 +146,11 @@ int32_t solve_situation(Game *game, const Stop *stop, const int32_t *row) {
 static bool solve_game(Game *game, rulec_planning planning) {
     Solver *solver = &game->solver;
     const void *arguments = solver_open(solver, &game->entry);
-    if (planning.work_limit) solver->work_limit = planning.work_limit;
+    game->is_hasty = planning.is_hasty;
+    if (game->is_hasty) solver->work_limit = HASTY_WORK;
+    if (game->is_hasty) solver->memory_limit = HASTY_PLAN_MEMORY;
     if (!arguments || !cut_passages(game, arguments) || !settle_columns(game)) return false;
+    if (game->is_hasty) solver->memory_limit = HASTY_MEMORY;
     if (game->goes_by_laps && !find_opening(game)) return solver_lacks_memory(solver);
     if (!plan_levels(game)) return false;
     if (game->goes_by_laps) start_laps(game);
@@ -154,6 +158,7 @@ static bool solve_game(Game *game, rulec_planning planning) {
     if (game->start < 0) return false;
     game->value = game->worths[game->start];
     game->most_positions = 0;
+    game->is_hasty = false;
     game->findings.is_whole = !game->goes_by_laps;
     return true;
 }

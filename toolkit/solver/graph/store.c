@@ -295,7 +295,11 @@ void store_read(Solver *solver, const rulec_type *type, const void *value, int32
     switch (type->kind) {
     case RULEC_BOOL:
     case RULEC_INT:
-    case RULEC_ENUM: *words = (int32_t)rulec_load(type, value); break;
+    case RULEC_ENUM: {
+        int64_t whole = rulec_load(type, value);
+        *words = type_is_boxed(type) ? store_box(solver, rulec_whole(whole)) : (int32_t)whole;
+        break;
+    }
     case RULEC_NUMBER: *words = store_box(solver, *(const rulec_number *)value); break;
     case RULEC_TEXT: *words = read_characters(solver, rulec_characters(value)); break;
     case RULEC_DICE: read_dice(value, words); break;
