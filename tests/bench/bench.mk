@@ -1,16 +1,19 @@
 # Benchmarks. They print ratios and never fail, so they are no part of `make test`; the workloads' answers are.
 
-.PHONY: bench bench-resolvers bench-odds bench-waits bench-scaling bench-tuning bench-editor bench-passes test-workloads
+.PHONY: bench bench-resolvers bench-odds bench-best bench-waits bench-scaling bench-tuning bench-editor bench-passes test-workloads
 
 # One after another even under `make -j`, or each would time the others.
 bench: $(RULEC) ## Print every ratio of speed
-	@$(MAKE) -j1 bench-resolvers bench-odds bench-waits bench-scaling bench-tuning bench-editor
+	@$(MAKE) -j1 bench-resolvers bench-odds bench-best bench-waits bench-scaling bench-tuning bench-editor
 
 bench-resolvers: $(RULEC) ## Time generated C and `sim` against hand-written C and LuaJIT
 	@$(PYTHON) tests/bench/resolvers.py $(RULEC) $(BUILD)/bench
 
 bench-odds: $(RULEC) ## Time `odds` against hand-written C, and Icepool if Python can import it
 	@$(PYTHON) tests/bench/odds.py $(RULEC) $(BUILD)/bench
+
+bench-best: $(RULEC) ## Time best play against hand-written C; with BEST=yahtzee, the whole of that game
+	@$(PYTHON) tests/bench/best.py $(RULEC) $(BUILD)/bench $(BEST)
 
 bench-waits: $(RULEC) ## Time commands on the games, and `sim` on two cores against one
 	@$(PYTHON) tests/bench/waits.py $(RULEC)

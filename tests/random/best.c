@@ -44,7 +44,9 @@ const char *with_more_choices(Arena *arena, const char *rules) {
     return buffer_text(&text);
 }
 
-static bool aims_low(const rulec_choice *choice) { return choice->by.type && rulec_load(choice->by.type, choice->by.data); }
+static bool aims_low(const rulec_choice *choice) {
+    return choice->by.type && rulec_load(choice->by.type, choice->by.data);
+}
 
 static int32_t next_face(rulec_context *context, int32_t sides, bool fudge) {
     Tree *tree = context->user;
@@ -66,7 +68,8 @@ static int32_t next_answer(rulec_context *context, const rulec_choice *choice) {
 
 static double amount_of(const rulec_type *type, const void *value) {
     const rulec_number *number = value;
-    return type->kind == RULEC_NUMBER ? (double)number->numerator / (double)number->denominator : (double)rulec_load(type, value);
+    return type->kind == RULEC_NUMBER ? (double)number->numerator / (double)number->denominator
+                                      : (double)rulec_load(type, value);
 }
 
 /* After the first `length` of the history. */
@@ -166,8 +169,8 @@ static void check_strategy(Tree *tree, const rulec_odds_program *program, double
     rulec_strategy *strategy = NULL;
     rulec_findings findings;
     rulec_fault fault = {0};
-    rulec_status status =
-        rulec_strategy_plan(program, &question, &tree->goal, (rulec_planning){.exact = exact}, &strategy, &findings, &fault);
+    rulec_status status = rulec_strategy_plan(program, &question, &tree->goal, (rulec_planning){.exact = exact},
+                                              &strategy, &findings, &fault);
     if ((status == RULEC_OK) != (tree->fault.status == RULEC_OK)) wrong_fault(tree, &fault);
     if (status != RULEC_OK) return;
     expect_worth(tree, "the value of best play", rulec_strategy_value(strategy), expected);
@@ -183,7 +186,8 @@ static void check_strategy(Tree *tree, const rulec_odds_program *program, double
         wrong_fault(tree, &fault);
     for (uint64_t seed = 0; seed < GAMES_WATCHED && !exact; seed++) watch_game(tree, strategy, seed);
     rulec_strategy_free(strategy);
-    tree->trial->charge.tally->strategies += findings.has_chosen[RULEC_AIMS_HIGH] || findings.has_chosen[RULEC_AIMS_LOW];
+    tree->trial->charge.tally->strategies +=
+        findings.has_chosen[RULEC_AIMS_HIGH] || findings.has_chosen[RULEC_AIMS_LOW];
 }
 
 /* Each number or condition in a part of the outcome is a goal in turn. False once the game proves too large. */
@@ -207,12 +211,14 @@ static bool try_goals(Tree tree, const rulec_odds_program *program, rulec_field 
 
 void compare_with_best_play(const Trial *trial) {
     const OddsProgram *program = odds_program(trial->workspace, trial->program);
-    for (const rulec_entry *entry = trial->rules->entries; entry < trial->rules->entries + trial->rules->entry_count; entry++) {
+    for (const rulec_entry *entry = trial->rules->entries; entry < trial->rules->entries + trial->rules->entry_count;
+         entry++) {
         for (uint64_t seed = 0; entry->chooses && seed < FRAMES_OF_EACH; seed++) {
             Tree tree = {trial, entry, frame_random(trial, entry, (Luck){seed}, false), .length = 0};
             for (int i = 0; i < entry->frame->count; i++) {
                 const rulec_field *field = &entry->frame->fields[i];
-                if ((field->changes || i == entry->parameter_count) && !try_goals(tree, &program->tables, *field)) break;
+                if ((field->changes || i == entry->parameter_count) && !try_goals(tree, &program->tables, *field))
+                    break;
             }
         }
     }

@@ -35,18 +35,12 @@ typedef struct {
 
 static bool read_options(int argc, char **argv, Options *options) {
     static const struct option known[] = {
-        {"from", required_argument, NULL, 'f'},
-        {"count", required_argument, NULL, 'n'},
-        {"cc", required_argument, NULL, 'c'},
-        {"odds", no_argument, NULL, 'o'},
-        {"reduce", no_argument, NULL, 'r'},
-        {"thorough", no_argument, NULL, 't'},
-        {"write", no_argument, NULL, 'w'},
-        {"confirm", required_argument, NULL, 'C'},
-        {"mutate", no_argument, NULL, 'm'},
-        {"lanes", no_argument, NULL, 'l'},
-        {"best", no_argument, NULL, 'b'},
-        {0},
+        {"from", required_argument, NULL, 'f'}, {"count", required_argument, NULL, 'n'},
+        {"cc", required_argument, NULL, 'c'},   {"odds", no_argument, NULL, 'o'},
+        {"reduce", no_argument, NULL, 'r'},     {"thorough", no_argument, NULL, 't'},
+        {"write", no_argument, NULL, 'w'},      {"confirm", required_argument, NULL, 'C'},
+        {"mutate", no_argument, NULL, 'm'},     {"lanes", no_argument, NULL, 'l'},
+        {"best", no_argument, NULL, 'b'},       {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {
@@ -78,7 +72,8 @@ static bool try_seed(const Options *options, uint64_t seed) {
     Charge charge = options->charge;
     charge.folder = arena_printf(&arena, "%s/%" PRIu64, options->folder, seed);
     mkdir(charge.folder, 0777);
-    Files files = generate(&arena, seed, charge.solves || charge.plays_best || seed % 4 == 0 ? STYLE_COUNTABLE : STYLE_WILD);
+    Files files =
+        generate(&arena, seed, charge.solves || charge.plays_best || seed % 4 == 0 ? STYLE_COUNTABLE : STYLE_WILD);
     FOR_EACH(file, files) {
         bool mutates = charge.is_mutant && strcmp(file->path, RULE_FILE) == 0;
         const char *text = mutates ? mutate(&arena, file->bytes, (Luck){~seed}) : file->bytes;

@@ -139,7 +139,8 @@ static void check_maze(Bench *bench, Arithmetic *exact, double expected, const c
     double value = rulec_strategy_value(strategy);
     ck_assert_msg(isnan(expected) || fabs(value - expected) < 1e-10, "%g, not %g\n%s", value, expected, rules);
     rulec_distribution odds;
-    ck_assert_msg(rulec_strategy_odds(strategy, &bench->question, &odds, &fault) == RULEC_OK, "%s\n%s", fault.message, rules);
+    ck_assert_msg(rulec_strategy_odds(strategy, &bench->question, &odds, &fault) == RULEC_OK, "%s\n%s", fault.message,
+                  rules);
     ck_assert_msg(fabs(mean_of(&odds) - value) < 1e-9, "its odds give %g, not %g\n%s", mean_of(&odds), value, rules);
     rulec_distribution_free(&odds);
     rulec_strategy_free(strategy);
@@ -199,7 +200,8 @@ static rulec_strategy *strategy_for(Bench *bench, bool goes_by_laps) {
     rulec_fault fault;
     rulec_planning planning = {.goes_by_laps = goes_by_laps};
     ck_assert_msg(rulec_strategy_plan(bench->program, &bench->question, &bench->goal, planning, &strategy, &findings,
-                                      &fault) == RULEC_OK, "%s", fault.message);
+                                      &fault) == RULEC_OK,
+                  "%s", fault.message);
     ck_assert(findings.is_whole != goes_by_laps);
     return strategy;
 }

@@ -82,7 +82,7 @@ bool rulec_write_charts(Buffer *out, const char *path, const rulec_play_report *
         buffer_printf(out, "wrote %s: %s row%s for ", name, rulec_show_count(job, (uint64_t)chart->row_count),
                       chart->row_count == 1 ? "" : "s");
         say_choice_name(out, chart->choice);
-        if (chart->signature) buffer_printf(out, "\n  table best_play%s from \"%s\"", chart->signature, name);
+        if (chart->signature) buffer_printf(out, "\n  table best_play%s { from \"%s\" }", chart->signature, name);
         buffer_add(out, "\n");
     }
     return true;

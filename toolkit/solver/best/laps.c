@@ -218,8 +218,9 @@ static int32_t add_junction(Joiner *joiner, const Position *position) {
     rulec_move_bytes(targets, store_list(&game->solver, list).words, (gains ? 2 * count : count) * sizeof *targets);
     if (position->kind == POSITION_CHANCE)
         rulec_move_bytes(chances, level_of(game, position)->chances + position->pick, count * sizeof *chances);
-    ADD_TO(&game->solver, laps->junctions,
-           ((Junction){(PositionKind)position->kind, position->count, targets, gains ? targets + count : NULL, chances}));
+    ADD_TO(
+        &game->solver, laps->junctions,
+        ((Junction){(PositionKind)position->kind, position->count, targets, gains ? targets + count : NULL, chances}));
     return laps->leaf_count + index;
 }
 
@@ -261,7 +262,8 @@ static bool explore_opening(Game *game, int32_t row) {
     laps->opening_worths = TAKE(solver, double, laps->leaf_count + laps->junctions.count);
     OpenLap lap = laps->stack.items[--laps->stack.count];
     if (game->edge_count - lap.first_edge >= LEAST_OPENING && solver->work_limit >= rulec_work_limit(0))
-        solver->work_limit = solver->work_limit > UINT64_MAX / WORK_OF_LAPS ? UINT64_MAX : solver->work_limit * WORK_OF_LAPS;
+        solver->work_limit =
+            solver->work_limit > UINT64_MAX / WORK_OF_LAPS ? UINT64_MAX : solver->work_limit * WORK_OF_LAPS;
     game->position_count = lap.first;
     game->edge_count = lap.first_edge;
     return !solver->failed;
