@@ -21,15 +21,52 @@ Interval node_range(Node *node) {
 
 /* ---- Cones ---- */
 
-static void add_to_cone(Solver *solver, Cone *cone, Node *node, uint32_t mark, int depth) {
-    if (node->op == OP_CONSTANT || node->mark == mark) return;
-    node->mark = mark;
-    if (depth > 0 && (has_bounds(node) || !op_is_plain(node->op) || depth == MOST_CONE_DEPTH)) {
-        ADD_TO(solver, cone->leaves, node);
+/* Whether the operand stands for something in the store or in a table's index, where a word in between would not. */
+static bool takes_name(const Solver *solver, const Node *node, int32_t operand, bool gives_name) {
+    switch (node->op) {
+    case OP_SELECT:
+    case OP_PICK: return gives_name && operand > 0;
+    case OP_CALCULATE: {
+        const CodeExpr *expr = node->code;
+        return operand < expr->count && type_is_boxed(code_type(solver, code_operand(solver, expr->operands, operand)));
+    }
+    case OP_ROW:
+    case OP_ITEM:
+    case OP_FIND_CELL:
+    case OP_FIND_EDGE: return operand == 0;
+    default: return node->op > OP_ROW && node->op != OP_BOX;
+    }
+}
+
+typedef struct {
+    Solver *solver;
+    Cone *cone;
+    uint32_t leaf_mark, inner_mark;
+    bool tries_all; /* Each leaf is to be given every word within its bounds. */
+    bool is_unsafe; /* But one of them is a name. */
+} ConeWalk;
+
+static ConeWalk cone_walk(Solver *solver, Cone *cone, bool tries_all) {
+    uint32_t leaf_mark = graph_mark(solver);
+    return (ConeWalk){solver, cone, leaf_mark, graph_mark(solver), tries_all, false};
+}
+
+static void add_to_cone(ConeWalk *walk, Node *node, bool is_name, int depth) {
+    if (node->op == OP_CONSTANT) return;
+    bool is_int = !(is_name && walk->tries_all) && has_bounds(node);
+    bool is_leaf =
+        node->mark == walk->leaf_mark || (depth > 0 && (is_int || !op_is_plain(node->op) || depth == MOST_CONE_DEPTH));
+    if (node->mark == walk->inner_mark) return;
+    if (is_leaf) {
+        walk->is_unsafe = walk->is_unsafe || is_name;
+        if (node->mark != walk->leaf_mark) ADD_TO(walk->solver, walk->cone->leaves, node);
+        node->mark = walk->leaf_mark;
         return;
     }
-    for (int32_t i = 0; i < node->count; i++) add_to_cone(solver, cone, node->operands[i], mark, depth + 1);
-    ADD_TO(solver, cone->inner, node);
+    node->mark = walk->inner_mark;
+    for (int32_t i = 0; i < node->count; i++)
+        add_to_cone(walk, node->operands[i], takes_name(walk->solver, node, i, is_name), depth + 1);
+    ADD_TO(walk->solver, walk->cone->inner, node);
 }
 
 void cone_evaluate(Solver *solver, const Cone *cone) {
@@ -50,7 +87,9 @@ void cone_evaluate(Solver *solver, const Cone *cone) {
 static bool tabulate(Finder *finder, Node *node, int64_t most) {
     Solver *solver = finder->solver;
     Cone cone = {{0}, {0}};
-    add_to_cone(solver, &cone, node, graph_mark(solver), 0);
+    ConeWalk walk = cone_walk(solver, &cone, true);
+    add_to_cone(&walk, node, true, 0);
+    if (walk.is_unsafe) return false;
     int64_t count = 1;
     for (int32_t i = 0; i < cone.leaves.count && count <= most; i++) {
         Interval range = node_range(cone.leaves.items[i]);
@@ -96,6 +135,8 @@ static void need(Finder *finder, Node *node) {
     node->uses++;
     if (node->op == OP_CONSTANT || node->is_live) return;
     node->is_live = true;
+    /* The place of a loop's input is also that of its result. */
+    for (int32_t i = 0; node->body && i < node->body->inputs.count; i++) node->body->inputs.items[i]->position = i;
     node->stage = 0;
     ADD_TO(finder->solver, finder->waiting, node);
 }
@@ -104,9 +145,7 @@ static void need_all(Finder *finder, Node *const *nodes, int32_t count) {
     for (int32_t i = 0; i < count; i++) need(finder, nodes[i]);
 }
 
-/* Each input of a loop's body is told its place, which is also that of its result. */
 static void need_effects(Finder *finder, const Graph *graph) {
-    for (int32_t i = 0; i < graph->inputs.count; i++) graph->inputs.items[i]->position = i;
     for (int32_t i = 0; i < graph->nodes.count; i++) {
         if (node_is_effect(graph->nodes.items[i])) need(finder, graph->nodes.items[i]);
     }
@@ -144,7 +183,6 @@ static void follow(Finder *finder, Node *node) {
         need_all(finder, node->operands, node->count);
         if (node->body) need_effects(finder, node->body);
         const Graph *body = node->op == OP_RESULT ? node->operands[0]->body : NULL;
-        if (body) body->inputs.items[node->detail]->position = node->detail;
         if (body) need(finder, body->inputs.items[node->detail]);
     }
 }
@@ -177,9 +215,8 @@ static void find_main_loop(Needs *needs) {
 bool needs_find(Solver *solver, Graph *graph, Needs *needs) {
     *needs = (Needs){.graph = graph};
     Finder finder = {.solver = solver, .needs = needs};
-    uint32_t mark = graph_mark(solver);
-    for (int32_t i = 0; i < graph->outputs.count; i++)
-        add_to_cone(solver, &needs->outcome, graph->outputs.items[i], mark, 1);
+    ConeWalk walk = cone_walk(solver, &needs->outcome, false);
+    for (int32_t i = 0; i < graph->outputs.count; i++) add_to_cone(&walk, graph->outputs.items[i], false, 1);
     need_all(&finder, needs->outcome.leaves.items, needs->outcome.leaves.count);
     need_effects(&finder, graph);
     while (finder.waiting.count && !finder.is_hopeless && solver_spend(solver, 20))

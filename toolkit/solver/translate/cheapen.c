@@ -3,7 +3,7 @@
  * The solver has no use for these. Its cost follows its states, which a rewritten node may multiply. */
 #include "toolkit/solver/translate/picks.h"
 
-#include "toolkit/support/interval.h"
+enum { CHANGE_DEPTH = 6 };
 
 static bool are_one_node(Node *a, Node *b) { return node_origin(a) == node_origin(b); }
 
@@ -68,9 +68,13 @@ Node *cheaper_select(Builder *builder, Node *condition, Node *then, Node *otherw
     return node ? node : changed_if(builder, condition, false, otherwise, then);
 }
 
-/* The lines of a modifier that depend only on which foe it is add up to one table. */
+/* Units of one kind share a constant plus `b`, and the lines of a modifier that depend only on which foe it is add up
+ * to one table. */
 Node *cheaper_sum(Builder *builder, Node *a, Node *b) {
     a = node_origin(a);
+    if (a->op == OP_SUBTRACT && a->operands[0]->op == OP_CONSTANT && node_origin(b)->op != OP_RESULT)
+        return build_op(builder, OP_SUBTRACT, build_op(builder, OP_ADD, b, a->operands[0]),
+                        node_origin(a->operands[1]));
     if (a->op != OP_ADD) return NULL;
     Node *table = table_of_tables(builder, &(Node){.op = OP_ADD, .count = 2}, (Node *[]){a->operands[1], b});
     return table ? build_op(builder, OP_ADD, node_origin(a->operands[0]), table) : NULL;
@@ -86,3 +90,32 @@ bool split_roll(Builder *builder, Scalar total, Scalar *face, Scalar *bonus) {
     *bonus = scalar_spanning(builder, added, added->low, added->high);
     return true;
 }
+
+static Interval bounds_of_node(Node *node) {
+    node = node_origin(node);
+    if (node->op != OP_CONSTANT && node->is_bool) return (Interval){0, 1};
+    return node->low <= node->high ? (Interval){node->low, node->high} : INTERVAL_INT;
+}
+
+static Interval change_within(Node *node, Scalar base, int depth) {
+    node = node_origin(node);
+    if (node == base.node) return interval_point(0);
+    Interval any = interval_subtract(bounds_of_node(node), (Interval){base.low, base.high});
+    Node *const *operands = node->operands;
+    bool is_sum = node->op == OP_ADD || node->op == OP_SUBTRACT,
+         is_choice = node->op == OP_SELECT || node->op == OP_PUT;
+    if (depth == 0 || !(is_sum || is_choice || node->op == OP_MIN || node->op == OP_MAX)) return any;
+    Interval first = change_within(operands[is_choice ? 2 : 0], base, depth - 1), change;
+    if (node->op == OP_PUT && node->extra) {
+        change = interval_join(first, interval_add(first, bounds_of_node(operands[1])));
+    } else if (is_sum) {
+        change = (node->op == OP_ADD ? interval_add : interval_subtract)(first, bounds_of_node(operands[1]));
+    } else {
+        Interval second = change_within(operands[1], base, depth - 1);
+        change = (is_choice ? interval_join : node->op == OP_MIN ? interval_min : interval_max)(first, second);
+    }
+    change = interval_meet(any, change);
+    return interval_is_empty(change) ? any : change;
+}
+
+Interval change_from(Scalar before, Scalar after) { return change_within(after.node, before, CHANGE_DEPTH); }

@@ -419,13 +419,19 @@ static OWN_FRAME bool unroll_filtered(Translator *translator, const CodeStatemen
     return true;
 }
 
+/* Where few of many seats are taken, as in a front rank, it costs less to find those than to roll for all. */
+static bool runs_by_seats(const CodeStatement *loop, const Value *last) {
+    if (!last->seating || last->seat) return false;
+    return !(loop->detail & CODE_LOOP_ROLLS) || 2 * last->scalar.high > last->seating->count;
+}
+
 /* Runs a loop up to the size of a seated list as an iteration for each seat. */
 static OWN_FRAME void unroll_seats(Translator *translator, const CodeStatement *statement, const Seating *seating) {
     Builder *builder = &translator->builder;
     const Value *outer_running = *hidden_variable(translator->frame, HIDDEN_RUNNING);
     *hidden_variable(translator->frame, HIDDEN_RUNNING) = value_int(builder, true);
     for (int32_t i = 0; i < seating->count && translator->is_reachable && !builder->solver->failed; i++) {
-        Loop loop = {.place = seat_place(builder, seating, i), .is_seated = true, .seat = i};
+        Loop loop = {.place = seat_place(builder, seating, i), .has_seat = true, .seat = i};
         const Value *is_due = value_leaf(builder, scalar_bounded(builder, seating->seats[i].is_taken, 0, 1));
         write_iteration(translator, statement, is_due, &loop);
     }
@@ -445,7 +451,8 @@ static void unroll(Translator *translator, const CodeStatement *statement, int32
         if (!translator->is_reachable || node_is(is_running(translator).node, false) || builder->solver->failed) break;
         if (builder->solver->work <= most_work || counter == to.high || translator->hand->draw) {
             Loop loop = {.place = value_int(builder, (int32_t)counter)};
-            if (first == 1 && statement->detail & CODE_LOOP_INDEXES) loop.seat = (int32_t)counter - 1;
+            loop.has_seat = first == 1 && statement->detail & CODE_LOOP_INDEXES;
+            if (loop.has_seat) loop.seat = (int32_t)counter - 1;
             write_iteration(translator, statement, is_at_most(builder, loop.place, &to), &loop);
             continue;
         }
@@ -466,7 +473,7 @@ OWN_FRAME void translate_for(Translator *translator, const CodeStatement *statem
     bool may_pool = scalar_is_constant(from) && !builder->solver->is_for_trials;
     if (may_pool && translate_pooled_loop(translator, statement, from.low, &to, &hand)) return;
     translator->hand = &hand;
-    if (node_is(from.node, 1) && last->seating && !last->seat) {
+    if (node_is(from.node, 1) && runs_by_seats(statement, last)) {
         unroll_seats(translator, statement, last->seating);
     } else if (hand.draw || (scalar_is_constant(from) && is_worth_unrolling(translator, statement, from.low, to))) {
         unroll(translator, statement, from.low, to);

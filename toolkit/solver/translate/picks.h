@@ -6,6 +6,7 @@
 #define RULEC_SOLVER_TRANSLATE_PICKS_H
 
 #include "toolkit/solver/translate/value.h"
+#include "toolkit/support/interval.h"
 
 /* An index counts from 0, and fits a byte. */
 enum { MOST_OPTIONS = 127 };
@@ -37,5 +38,7 @@ Node *cheaper_select(Builder *builder, Node *condition, Node *then, Node *otherw
 Node *cheaper_sum(Builder *builder, Node *a, Node *b);
 /* Whether a total is one die and a small bonus. Many dice can then be held against one target less the bonus. */
 bool split_roll(Builder *builder, Scalar total, Scalar *face, Scalar *bonus);
+/* Bounds on `after` less `before`, which are close where the one was made from the other, as in `at once`. */
+Interval change_from(Scalar before, Scalar after);
 
 #endif

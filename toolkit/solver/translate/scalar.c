@@ -83,6 +83,11 @@ Scalar scalar_arithmetic(Builder *builder, Op op, Scalar a, Scalar b, Fit *fit) 
     Interval bounds = op == OP_ADD        ? interval_add(bounds_of(a), bounds_of(b))
                       : op == OP_SUBTRACT ? interval_subtract(bounds_of(a), bounds_of(b))
                                           : interval_multiply(bounds_of(a), bounds_of(b));
+    if (op == OP_SUBTRACT && builder->solver->is_for_trials && !scalar_is_constant(b) &&
+        interval_within(bounds, INTERVAL_INT)) {
+        Interval change = interval_meet(bounds, change_from(b, a));
+        if (!interval_is_empty(change)) bounds = change;
+    }
     double likely_bound = op == OP_MULTIPLY ? a.likely_bound * b.likely_bound : a.likely_bound + b.likely_bound;
     if (fit)
         *fit = interval_within(bounds, INTERVAL_INT) ? FITS

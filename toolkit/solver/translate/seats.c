@@ -27,9 +27,9 @@ static const Value *sitting(Builder *builder, const Value *list, int32_t seat) {
     return node_is(seat_is_taken(builder, list, seat), false) ? NULL : list->parts[seat];
 }
 
-const Value *seats_made(Builder *builder, Value *items, Node *const *flags) {
+const Value *seats_made(Builder *builder, Value *items, Node *const *flags, int32_t most) {
     if (!items || builder->solver->failed) return builder->stand_in;
-    int32_t fewest = 0, most = 0;
+    int32_t fewest = 0, possible = 0;
     for (int32_t i = 0; i < items->count; i++) fewest += node_is(flags[i], true);
     if (fewest == items->count) return items;
 
@@ -38,12 +38,12 @@ const Value *seats_made(Builder *builder, Value *items, Node *const *flags) {
     seating->count = items->count;
     Node *so_far = build_constant(builder, 0);
     for (int32_t i = 0; i < items->count; i++) {
-        most += !node_is(flags[i], false);
-        so_far = node_spanning(build_op(builder, OP_ADD, so_far, flags[i]), 0, most);
+        possible += !node_is(flags[i], false);
+        so_far = node_spanning(build_op(builder, OP_ADD, so_far, flags[i]), 0, possible);
         seating->seats[i] = (Seat){node_origin(flags[i]), so_far};
     }
     items->seating = seating;
-    items->scalar = scalar_spanning(builder, so_far, fewest, most);
+    items->scalar = scalar_spanning(builder, so_far, fewest, rulec_clamp(most, fewest, possible));
     return items;
 }
 
@@ -148,22 +148,42 @@ const Value *seats_vacated(Builder *builder, const Value *list, Node *seat) {
         flags[i] = build_op(builder, OP_AND, seat_is_taken(builder, list, i), stays);
         items->parts[i] = list->parts[i];
     }
-    return seats_made(builder, items, flags);
+    return seats_made(builder, items, flags, list->scalar.high);
 }
 
 /* ---- Whole lists ---- */
 
-const Value *seats_joined(Builder *builder, const Value *a, const Value *b, int32_t first_seat) {
-    if (b->count == 0) return a;
-    int32_t first = first_seat > a->count && first_seat < MOST_OPTIONS ? first_seat : a->count;
-    if (first == 0) return b;
+/* The items of `b` sit from seat `first` on. */
+static const Value *joined_at(Builder *builder, const Value *a, const Value *b, int32_t first, int32_t most) {
     Value *items = value_tree(builder, first + b->count);
     Node **flags = flags_for(builder, items);
     for (int32_t i = 0; flags && i < items->count; i++) {
         flags[i] = i < first ? seat_is_taken(builder, a, i) : seat_is_taken(builder, b, i - first);
         items->parts[i] = i < a->count ? a->parts[i] : b->parts[i < first ? 0 : i - first];
     }
-    return seats_made(builder, items, flags);
+    return seats_made(builder, items, flags, most);
+}
+
+const Value *seats_joined(Builder *builder, const Value *a, const Value *b) {
+    if (a->count == 0 || b->count == 0) return a->count ? a : b;
+    return joined_at(builder, a, b, a->count, a->scalar.high + b->scalar.high);
+}
+
+/* Whether it is plain that the one flag holds only where the other does. */
+static bool implies(Node *flag, const Node *other) {
+    if (flag == other || node_is(flag, false) || node_is(other, true)) return true;
+    return flag->op == OP_AND && (node_origin(flag->operands[0]) == other || node_origin(flag->operands[1]) == other);
+}
+
+/* A filter has no more items than the place of its last, which is how `take` comes to have a small bound. */
+const Value *seats_filtered(Builder *builder, const Value *a, const Value *b, const Seating *source, int32_t seat,
+                            Scalar place) {
+    if (seat < a->count || seat >= MOST_OPTIONS) return seats_joined(builder, a, b);
+    bool is_filter = true;
+    for (int32_t i = 0; source && i < a->count; i++)
+        is_filter = is_filter && implies(seat_is_taken(builder, a, i), source->seats[i].is_taken);
+    int32_t most = a->scalar.high + 1;
+    return joined_at(builder, a, b, seat, is_filter ? (int32_t)least(most, scalar_refined(builder, place).high) : most);
 }
 
 const Value *seats_select(Builder *builder, const rulec_type *type, Node *condition, const Value *a, const Value *b) {
@@ -179,7 +199,8 @@ const Value *seats_select(Builder *builder, const rulec_type *type, Node *condit
         }
         flags[i] = build_select(builder, condition, seat_is_taken(builder, a, i), seat_is_taken(builder, b, i));
     }
-    return are_alike && flags ? items : seats_made(builder, items, flags);
+    return are_alike && flags ? items
+                              : seats_made(builder, items, flags, (int32_t)greatest(a->scalar.high, b->scalar.high));
 }
 
 /* The list whose first seats hold `items`, as many as `list` has. */
@@ -187,7 +208,7 @@ static const Value *sized_like(Builder *builder, Value *items, const Value *list
     Node **flags = flags_for(builder, items);
     for (int32_t i = 0; flags && i < items->count; i++)
         flags[i] = scalar_less(builder, scalar_constant(builder, i), list->scalar).node;
-    return seats_made(builder, items, flags);
+    return seats_made(builder, items, flags, list->scalar.high);
 }
 
 const Value *seats_closed_up(Builder *builder, const rulec_type *type, const Value *list, int32_t count) {
@@ -218,7 +239,7 @@ static const Value *sorted_seats(Builder *builder, const Value *list, const Valu
         items->parts[seat] = list->parts[i];
         flags[seat] = seat_is_taken(builder, list, i);
     }
-    return seats_made(builder, items, flags);
+    return seats_made(builder, items, flags, list->scalar.high);
 }
 
 /* Each item's new index is the number of those that sort before it. */

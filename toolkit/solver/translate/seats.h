@@ -27,8 +27,9 @@ bool seatings_agree(const Seating *a, const Seating *b);
 
 /* A flag for any open list, which is false past its last seat. */
 Node *seat_is_taken(Builder *builder, const Value *list, int32_t seat);
-/* The list of those `items` whose `flags` hold. The flags are copied, and the tree is used. */
-const Value *seats_made(Builder *builder, Value *items, Node *const *flags);
+/* The list of those `items` whose `flags` hold, which are `most` at most. The flags are copied, and the tree is used.
+ */
+const Value *seats_made(Builder *builder, Value *items, Node *const *flags, int32_t most);
 
 /* ---- Ints that are known to be places ---- */
 
@@ -48,8 +49,11 @@ Node *seat_at(Builder *builder, const Value *list, Scalar index);
 const Value *seats_item(Builder *builder, const rulec_type *type, const Value *list, Node *seat);
 const Value *seats_replaced(Builder *builder, const rulec_type *type, const Value *list, Node *seat, const Value *item);
 const Value *seats_vacated(Builder *builder, const Value *list, Node *seat);
-/* The items of `b` sit no earlier than `first_seat`, so that a filter keeps the seats of its source. */
-const Value *seats_joined(Builder *builder, const Value *a, const Value *b, int32_t first_seat);
+const Value *seats_joined(Builder *builder, const Value *a, const Value *b);
+/* Adds the one item of `b` in a loop over `source`, which is NULL if that has all its items. A filter's items keep the
+ * seats that they had there, from 0. `place` is the loop's variable. */
+const Value *seats_filtered(Builder *builder, const Value *a, const Value *b, const Seating *source, int32_t seat,
+                            Scalar place);
 const Value *seats_select(Builder *builder, const rulec_type *type, Node *condition, const Value *a, const Value *b);
 /* The same items in the first of `count` seats, which are known to be enough. */
 const Value *seats_closed_up(Builder *builder, const rulec_type *type, const Value *list, int32_t count);

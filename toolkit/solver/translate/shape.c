@@ -67,7 +67,7 @@ static const Value *without_flags(Builder *builder, const Value *tree) {
         items->parts[i] = tree->parts[i];
         flags[i] = tree->parts[items->count + i]->scalar.node;
     }
-    return seats_made(builder, items, flags);
+    return seats_made(builder, items, flags, MOST_OPTIONS);
 }
 
 /* The bounds of a word in a seat hold only while that is taken, which an iteration may change. */
@@ -97,7 +97,7 @@ static const Value *widened(Builder *builder, const rulec_type *type, const Valu
     }
     if (type_is_listed(type) && are_seated(builder, open, value) &&
         (open->has_flags || open->count != value->count || open->scalar.node != value->scalar.node ||
-         !seatings_agree(open->seating, value->seating))) {
+         open->scalar.high < value->scalar.high || !seatings_agree(open->seating, value->seating))) {
         int32_t count = seats_needed(type, open, value);
         if (count < 0) solver_lacks_time(builder->solver);
         if (count < 0) return shape;

@@ -130,9 +130,11 @@ static const Value *joined_for_trials(Builder *builder, const Loop *loop, const 
                                       const rulec_type *type, const Value *front, const Value *added) {
     const Value *a = list_opened(builder, type, front), *b = list_opened(builder, type, added);
     if (!are_seated(builder, a, b) || a->count + b->count > MOST_OPTIONS) return list_joined(builder, type, a, b);
-    if (statement->kind != IR_PUSH) return seats_joined(builder, a, b, 0);
-    bool keeps_seat = loop && (loop->is_seated || type_part_count(type->item) > 0);
-    return seats_joined(builder, a, value_refined(builder, b), keeps_seat ? loop->seat : 0);
+    if (statement->kind != IR_PUSH) return seats_joined(builder, a, b);
+    b = value_refined(builder, b);
+    bool keeps_seat = loop && loop->has_seat && (loop->place->seat || type_part_count(type->item) > 0);
+    return keeps_seat ? seats_filtered(builder, a, b, loop->place->seating, loop->seat, loop->place->scalar)
+                      : seats_joined(builder, a, b);
 }
 
 static OWN_FRAME void change_list(Translator *translator, const CodeStatement *statement) {

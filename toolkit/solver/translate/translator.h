@@ -29,8 +29,8 @@ typedef struct Loop {
                          */
     /* In an iteration over a filtered list: that list, the loop's variable, and the item that it is the place of. */
     const Value *list, *place, *item;
-    /* For trials: whether it runs seat by seat, and the seat in hand, from 0. */
-    bool is_seated;
+    /* For trials: whether it runs over the items of a list, and the seat of the one in hand. */
+    bool has_seat;
     int32_t seat;
     Scope iteration;
     Jumps exits;

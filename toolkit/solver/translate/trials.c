@@ -77,7 +77,7 @@ const Value *trial_pool(Translator *translator, const CodeStatement *statement, 
         faces[i].denominator = denominator;
         items->parts[i] = value_leaf(builder, faces[i]);
     }
-    return seats_made(builder, items, flags);
+    return seats_made(builder, items, flags, count);
 }
 
 OWN_FRAME const Value *trial_card(Translator *translator, const CodeStatement *statement) {
