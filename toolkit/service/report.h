@@ -81,7 +81,7 @@ typedef struct rulec_case {
     uint64_t trials, kept;  /* Those that were run, and those of them that met the condition. */
     double given;           /* The chance of the condition. */
     double left_out;
-    uint64_t work;           /* What exact odds took, in the units of `rulec_question`. */
+    uint64_t work;           /* What the answer took, in the units of `rulec_question`. */
     rulec_play_report *play; /* Or NULL. */
     bool has_only_mean;      /* That of its one column, which best play has found. Its one row means nothing. */
 } rulec_case;

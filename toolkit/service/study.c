@@ -439,8 +439,9 @@ static bool simulate_in_company(void *user, size_t item, int32_t worker) {
     trials.question.memory_limit = share_of_memory(study, study->threads);
     rulec_tally tally;
     rulec_fault fault;
-    task->status =
-        rulec_simulate_paced(task->version->program, &trials, &(rulec_pace){play_none, false}, &tally, &fault);
+    rulec_pace pace = {.hasten = play_none};
+    task->status = rulec_simulate_paced(task->version->program, &trials, &pace, &tally, &fault);
+    study->report->cases[1 + item].work = pace.work;
     if (task->status == RULEC_STOPPED) rulec_distribution_free(&tally.outcomes);
     task->is_done = task->status == RULEC_OK;
     task->found = tally.outcomes;
@@ -456,10 +457,12 @@ static bool simulate(Study *study, size_t place) {
     rulec_tally tally = {0};
     rulec_fault fault;
     const Version *version = task->version;
-    rulec_pace pace = {version->host->hooks && !version->is_native ? compile_if_worthwhile : NULL, study->lacks_lanes};
+    rulec_pace pace = {version->host->hooks && !version->is_native ? compile_if_worthwhile : NULL, study->lacks_lanes,
+                       0};
     task->status = study->purpose.text ? rulec_simulate_best(study->job, player_for(study, task, trials.question),
                                                              &trials, &tally, &study->report->cases[place], &fault)
                                        : rulec_simulate_paced(version->program, &trials, &pace, &tally, &fault);
+    study->report->cases[place].work = pace.work;
     if (place == 0) study->lacks_lanes = pace.lacks_lanes;
     task->is_done = task->status == RULEC_OK || task->status == RULEC_STOPPED;
     if (task->is_done) {

@@ -9,6 +9,7 @@
 #include "toolkit/sim/player.h"
 #include "toolkit/sim/threads.h"
 #include "toolkit/sim/trials.h"
+#include "toolkit/solver/answer.h"
 #include "toolkit/solver/distribution.h"
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +58,10 @@ static bool solve(Simulation *simulation, int32_t worker) {
     question.user = simulation;
     simulation->solver_worker = worker;
     rulec_fault fault;
-    simulation->solved = rulec_odds(simulation->program, &question, &simulation->odds, &fault) == RULEC_OK;
+    uint64_t work = 0;
+    simulation->solved = rulec_odds_solve(simulation->program, &question, (Solving){.work = &work}, &simulation->odds,
+                                          &fault) == RULEC_OK;
+    simulation->pace->work += work;
     return simulation->solved;
 }
 
@@ -145,6 +149,7 @@ static rulec_status play_all(Simulation *simulation, rulec_tally *tally, rulec_f
         if (ready) players[0].counter.memory_limit = memory_of(study);
         status = ready ? gather_players(simulation, tally, fault) : report_overflow(study, fault);
     }
+    if (!simulation->solved) simulation->pace->work += (uint64_t)(played_work(simulation) * (double)tally->trials);
     for (int32_t i = 0; i < started; i++) player_free(&players[i]);
     free(players);
     return status;
@@ -239,6 +244,8 @@ static rulec_status run_trials(Simulation *simulation, rulec_tally *tally, rulec
     share = (lanes_carried(lanes) <= FEW_CARRIED ? solver_share : long_shot_share) * lanes_work(lanes) * trials;
     rulec_status status = solves_within(simulation, share) ? draw_all(simulation, tally, fault)
                                                            : play_in_lanes(simulation, lanes, tally, fault);
+    simulation->pace->work +=
+        lanes_planning(lanes) + (simulation->solved ? 0 : (uint64_t)(lanes_work(lanes) * (double)tally->trials));
     lanes_free(lanes);
     return status;
 }
@@ -271,5 +278,5 @@ rulec_status rulec_simulate_paced(const rulec_odds_program *program, rulec_study
 rulec_status rulec_simulate(const rulec_odds_program *program, const rulec_study *study, rulec_tally *tally,
                             rulec_fault *fault) {
     rulec_study copy = *study;
-    return rulec_simulate_paced(program, &copy, &(rulec_pace){NULL, false}, tally, fault);
+    return rulec_simulate_paced(program, &copy, &(rulec_pace){.hasten = NULL}, tally, fault);
 }

@@ -47,6 +47,7 @@ typedef const rulec_entry *rulec_hastener(void *user, double steps);
 typedef struct {
     rulec_hastener *hasten; /* For an entry that can be made quicker at a price; else NULL. */
     bool lacks_lanes;       /* A like job could not be played in lanes, so they are not tried. This may set it. */
+    uint64_t work;          /* Set to about what the study took, in the units of `rulec_question`. */
 } rulec_pace;
 
 rulec_status rulec_simulate_paced(const rulec_odds_program *program, rulec_study *study, rulec_pace *pace,

@@ -180,7 +180,7 @@ Held *held_pick(StepWriter *writer, Held *index, Held *const *options, int32_t c
 static Held *shuffled(StepWriter *writer, Held *index, const int32_t *words, int32_t count, Interval range) {
     int64_t base = width_for(range) == BITS_8 ? 0 : range.low - INT8_MIN;
     Interval held = {range.low - base, range.high - base};
-    Held *value = NULL;
+    Held *value = &writer->stand_in;
     for (int32_t first = 0; first < count; first += SHUFFLE_SIZE) {
         int8_t *bytes = TAKE(writer->solver, int8_t, SHUFFLE_SIZE);
         for (int32_t i = 0; bytes && i < SHUFFLE_SIZE; i++)
@@ -193,7 +193,7 @@ static Held *shuffled(StepWriter *writer, Held *index, const int32_t *words, int
                      {held_column(writer, index, BITS_8)},
                      bytes};
         Held *part = held_step(writer, step, BITS_8, held);
-        value = value ? held_choice(writer, STEP_FROM, index, first, part, value, held) : part;
+        value = first ? held_choice(writer, STEP_FROM, index, first, part, value, held) : part;
     }
     return offset_by(writer, value, base);
 }

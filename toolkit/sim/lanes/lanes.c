@@ -18,6 +18,7 @@ enum {
     BLOCK_WORK = 50000000,
     NODES_TO_REFILL = 100, /* What it takes to go through the lanes one by one. */
     PLANNING_MEMORY = 256 << 20,
+    NANOSECONDS_OF_PLANNING = 4, /* In a unit of the solver's work, which fresh memory makes slow here. */
     WARMING_LAPS = 20000,
     MOST_PASSED_GUESSES = 2,
     ALIGNMENT = 64,
@@ -230,6 +231,8 @@ void lanes_free(Lanes *lanes) {
 
 double lanes_work(const Lanes *lanes) { return lanes->work; }
 
+uint64_t lanes_planning(const Lanes *lanes) { return NANOSECONDS_OF_PLANNING * lanes->solver.work; }
+
 int32_t lanes_carried(const Lanes *lanes) {
     const Node *loop = lanes->needs.main_loop;
     int32_t count = 0;
@@ -313,10 +316,11 @@ static bool count_outcomes(Lanes *lanes, const Counter *rows, Counter *counter) 
 }
 
 static void describe_check(const Solver *solver, const Node *check, LanesRun *run) {
-    const CodeStatement *statement = check->detail == CHECK_STATEMENT ? check->code : NULL;
-    int32_t place = statement ? statement->place : ((const CodeExpr *)check->code)->place;
+    const CodeStatement *statement = check->code;
+    bool is_statement = check->detail == CHECK_STATEMENT;
+    int32_t place = is_statement ? statement->place : ((const CodeExpr *)check->code)->place;
     if (place) run->place = solver_place(solver, code_at(solver, place));
-    run->status = statement && statement->kind == IR_FAULT ? (rulec_status)statement->variable : RULEC_OUT_OF_RANGE;
+    run->status = is_statement && statement->kind == IR_FAULT ? (rulec_status)statement->variable : RULEC_OUT_OF_RANGE;
 }
 
 /* Blocks start in order and each runs to its end, so the first that goes wrong is found whatever the threads. */

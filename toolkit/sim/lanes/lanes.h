@@ -21,6 +21,8 @@ void lanes_free(Lanes *lanes);
 
 /* What a trial takes, in about nanoseconds. It is the same on every machine. */
 double lanes_work(const Lanes *lanes);
+/* Likewise, what it took to plan them. */
+uint64_t lanes_planning(const Lanes *lanes);
 /* How many ints its main loop changes. With many, there is little hope of exact odds. */
 int32_t lanes_carried(const Lanes *lanes);
 

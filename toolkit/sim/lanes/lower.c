@@ -201,6 +201,13 @@ static void start_loop(Lowering *lowering, Looping *loop) {
     loop->laps_left = carry(lowering, loop, NULL, interval_join(laps->range, (Interval){0, 1}), laps);
 }
 
+static void hold_carried(Lowering *lowering, const Looping *loop) {
+    for (int32_t i = 0; i < loop->carried.count; i++) {
+        const Carried *each = &loop->carried.items[i];
+        hold(lowering, each->input, held_in(&lowering->writer, each->column, each->range));
+    }
+}
+
 /* Forgets what the body's nodes were, and gives its inputs their values. */
 static void start_lap(Lowering *lowering, const Looping *loop) {
     StepWriter *writer = &lowering->writer;
@@ -211,8 +218,7 @@ static void start_lap(Lowering *lowering, const Looping *loop) {
         if (node->op == OP_INPUT && node->is_live && !node->next)
             hold(lowering, node, held_afresh(writer, held_of(lowering, node->source)));
     }
-    for (const Carried *each = loop->carried.items; each < loop->carried.items + loop->carried.count; each++)
-        hold(lowering, each->input, held_in(writer, each->column, each->range));
+    hold_carried(lowering, loop);
 }
 
 static bool is_carried(const Looping *loop, int32_t column) {
@@ -316,8 +322,7 @@ static void lower_loop(Lowering *lowering, Node *draw) {
     Looping loop = {.draw = draw, .is_main = draw == lowering->needs->main_loop};
     start_loop(lowering, &loop);
     (loop.is_main ? lower_main_loop : lower_inner_loop)(lowering, &loop);
-    for (const Carried *each = loop.carried.items; each < loop.carried.items + loop.carried.count; each++)
-        hold(lowering, each->input, held_in(&lowering->writer, each->column, each->range));
+    hold_carried(lowering, &loop);
 }
 
 /* ---- Graphs ---- */

@@ -178,6 +178,7 @@ RULEC_ALWAYS_INLINE bool any_lane(const int8_t *a, const int8_t *b) {
     return any != 0;
 }
 
+/* NOLINTNEXTLINE(readability-function-size): one switch, so that choosing a step is one jump. */
 RULEC_ALWAYS_INLINE Ending run_steps(LaneMachine *machine, const Step *steps, bool has_avx2) {
     char *columns = machine->columns;
     for (const Step *step = steps;; step++) {

@@ -54,7 +54,7 @@ Node *table_of_tables(Builder *builder, const Node *pattern, Node *const *operan
         if (operand->count != first->count || node_origin(operand->operands[0]) != node_origin(first->operands[0]))
             return NULL;
     }
-    if (!first || (pattern->count > MOST_TABLED_OPERANDS && pattern->op != OP_PICK)) return NULL;
+    if (!first || first->count < 2 || (pattern->count > MOST_TABLED_OPERANDS && pattern->op != OP_PICK)) return NULL;
     Node *entries[1 + MOST_OPTIONS] = {node_origin(first->operands[0])};
     int32_t words[1 + MOST_OPTIONS];
     for (int32_t entry = 1; entry < first->count; entry++) {
@@ -69,7 +69,7 @@ Node *table_of_tables(Builder *builder, const Node *pattern, Node *const *operan
 }
 
 Node *table_of_small(Builder *builder, const Node *pattern, Scalar a, Scalar b) {
-    if (!builder->solver->is_for_trials || scalar_is_constant(a) || !scalar_is_constant(b) || a.low < 0 ||
+    if (!builder->solver->is_for_trials || scalar_is_constant(a) || !scalar_is_constant(b) || a.low < 0 || a.high < 1 ||
         a.high >= SMALL_RANGE || node_is_table(a.node))
         return NULL;
     Node *entries[1 + SMALL_RANGE] = {a.node};

@@ -28,7 +28,7 @@ static const Value *sitting(Builder *builder, const Value *list, int32_t seat) {
 }
 
 const Value *seats_made(Builder *builder, Value *items, Node *const *flags, int32_t most) {
-    if (!items || builder->solver->failed) return builder->stand_in;
+    if (!items || !flags || builder->solver->failed) return builder->stand_in;
     int32_t fewest = 0, possible = 0;
     for (int32_t i = 0; i < items->count; i++) fewest += node_is(flags[i], true);
     if (fewest == items->count) return items;

@@ -35,7 +35,8 @@ OWN_FRAME bool trial_dice(Builder *builder, const CodeStatement *statement, Scal
     }
     *sum = zero;
     int32_t first = dropped.low < 0 ? -dropped.low : 0, end = count.high - (dropped.low > 0 ? dropped.low : 0);
-    for (int32_t i = first; i < end; i++) *sum = scalar_arithmetic(builder, OP_ADD, *sum, faces[i], NULL);
+    for (int32_t i = 0; i < count.high; i++)
+        if (i >= first && i < end) *sum = scalar_arithmetic(builder, OP_ADD, *sum, faces[i], NULL);
     return true;
 }
 
