@@ -6,6 +6,8 @@
 #include "toolkit/service/show.h"
 #include <string.h>
 
+enum { TRIALS_WORTH_PATIENCE = 1000 }; /* Looking ahead in so many takes longer than most solving. */
+
 /* An option of `--without`. */
 typedef struct Bar {
     const char *text;
@@ -147,6 +149,7 @@ static bool check_side(const Roll *roll, const rulec_entry *entry, const char *s
 bool rulec_find_goal(rulec_job *job, const rulec_purpose *purpose, const rulec_host *host, const rulec_entry *entry,
                      rulec_goal *goal) {
     *goal = purpose->goal;
+    if (goal->part.type && !goal->equals) goal->part = rulec_part_at(job, entry, purpose->text);
     if (!goal->part.type) {
         const rulec_field *result = rulec_result_of(entry);
         goal->part = result->type->fields[result->type->count - 1];
@@ -224,7 +227,8 @@ static rulec_status solve_for(rulec_player *player, rulec_planning planning, boo
 rulec_status rulec_start_player(rulec_player *player, bool needs_all, bool may_estimate, rulec_fault *fault) {
     const rulec_request *request = player->request;
     rulec_planning planning = {.needs_all = needs_all};
-    planning.is_hasty = may_estimate && !request->memory_limit && !request->wants_charts;
+    planning.may_give_up = may_estimate && !request->memory_limit && !request->wants_charts;
+    planning.is_hasty = planning.may_give_up && request->trials < TRIALS_WORTH_PATIENCE;
     rulec_status status = solve_for(player, planning, request->fractions, fault);
     if (player->findings.needs_fractions && player->host->hooks) status = solve_for(player, planning, true, fault);
     rulec_purpose *purpose = player->purpose;

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define MOST_WORK_FOR_DEFAULTS UINT64_C(5000000000)
+enum { PLAYOUTS_WORTH_COMPILING = 1000 }; /* For each choice of a game, over all trials. */
 
 /* ---- What the strategy shows ---- */
 
@@ -204,7 +205,7 @@ static rulec_status play_trials(rulec_job *job, rulec_player *player, rulec_stud
     parts[count] = player->goal.part;
     const rulec_hooks *hooks = player->host->hooks;
     const char *name = player->question.entry->name;
-    if (hooks && !player->strategy && study.trials * play->playouts > 20000)
+    if (hooks && !player->strategy && study.trials > PLAYOUTS_WORTH_COMPILING / play->playouts)
         player->question.entry = rulec_entry_named(hooks->native(player->host, name), name);
     rulec_entry entry = rulec_entry_played_by(player);
     study.question.entry = &entry;

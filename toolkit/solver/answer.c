@@ -89,7 +89,8 @@ static bool answer_once(Solver *solver, Solving solving, rulec_distribution *odd
         solving.inspect(solver, graph);
         return true;
     }
-    if (unbounded > 0 && solver->guesses.scouting != SCOUTING &&
+    solver->always_ends = solver->director != NULL; /* Best play is known to. */
+    if (unbounded > 0 && !solver->always_ends && solver->guesses.scouting != SCOUTING &&
         !check_that_loops_end(solver, function, frame, unbounded))
         return false;
     States outcomes;

@@ -32,6 +32,7 @@ typedef struct {
     bool has_side[2], has_matrix;
     bool can_stall; /* Some way of playing goes round for ever. */
     bool *escapes;  /* For stalls.c. */
+    bool is_near;   /* The worths are nearly right already, so only what they lack need be swept. */
     bool is_slow;   /* Sweeps have proved slower than elimination. */
 } Component;
 
@@ -55,6 +56,9 @@ void weigh_cells(Component *component, int32_t member);
 
 /* evaluate.c: sets the worths, for a way of playing that ends. */
 bool evaluate_component(Component *component);
+/* For a large one in doubles, with no matrix and no stall: guesses the worths under best play, and gives whether they
+ * seem near. This proves nothing, but leaves little for the rounds that do. */
+bool approach_worths(Component *component);
 /* Whether what was lost by treating options as tied, in doubles, is bounded well within what is promised. */
 bool are_ties_harmless(Component *component);
 

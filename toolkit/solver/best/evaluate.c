@@ -10,24 +10,24 @@
 #define HARMLESS 1e-10
 #define ROUNDING 1e-15
 
-enum { FIRST_SWEEPS = 48, MOST_PROVING_WORK = 2000000000 };
+enum { FIRST_SWEEPS = 48, PATIENCE = 20, SWEEPS_TO_HALVE = 100, MOST_PROVING_WORK = 2000000000 };
 
 /* ---- Sweeps ---- */
 
 /* So far, play from a member has gained this, has left with this chance, and is at one that `closes` with the rest. */
 typedef struct {
     double gained, left, staying;
-    bool closes; /* A way leads back to it. */
+    double base, own; /* The worth that its gains are added to, and what one move from it gains. */
+    bool closes;      /* A way leads back to it. */
 } Progress;
 
 static void sweep_once(const Component *component, Progress *progress) {
     const Way *way = component->ways;
     for (int32_t i = 0; i < component->count; i++) {
-        double gained = 0, left = 0, staying = 0;
+        double gained = progress[i].own, left = 0, staying = 0;
         for (const Way *end = component->ways + component->starts[i + 1]; way < end; way++) {
             double chance = way->chance.rough;
             if (chance == 0) continue;
-            gained += chance * way->gain.rough;
             if (way->to == OUTSIDE) {
                 left += chance;
                 continue;
@@ -38,7 +38,7 @@ static void sweep_once(const Component *component, Progress *progress) {
             left += chance * next->left;
             staying += chance * next->staying;
         }
-        progress[i] = (Progress){gained, left, staying, progress[i].closes};
+        progress[i] = (Progress){gained, left, staying, progress[i].base, progress[i].own, progress[i].closes};
     }
 }
 
@@ -57,20 +57,72 @@ static bool is_pinned_down(Component *component, const Progress *progress) {
     }
     double size = 0;
     for (int32_t i = 0; i < component->count; i++) {
-        double worth = component->worths[i].rough = progress[i].gained + progress[i].staying * (low + high) / 2;
+        double worth = component->worths[i].rough =
+            progress[i].base + progress[i].gained + progress[i].staying * (low + high) / 2;
         if (size_of_double(worth) > size) size = size_of_double(worth);
     }
     return staying * (high - low) <= CLOSE_ENOUGH * size;
 }
 
+static void start_sweeps(const Component *component, Progress *progress) {
+    for (int32_t i = 0; i < component->count; i++) {
+        double base = component->is_near ? component->worths[i].rough : 0, own = 0;
+        for (int32_t j = component->starts[i]; j < component->starts[i + 1]; j++) {
+            const Way *way = &component->ways[j];
+            own += way->chance.rough * (component->is_near ? way_worth(component, way).rough - base : way->gain.rough);
+        }
+        progress[i] = (Progress){.staying = 1, .base = base, .own = own};
+    }
+}
+
 static bool sweep_until_pinned(Component *component, Progress *progress, uint64_t budget) {
     Solver *solver = &component->game->solver;
-    uint64_t cost = 3 * (uint64_t)component->starts[component->count] + 5 * (uint64_t)component->count;
+    uint64_t cost = 2 * (uint64_t)component->starts[component->count] + 5 * (uint64_t)component->count;
     for (uint64_t spent = 0; spent < budget && solver_spend(solver, cost); spent += cost) {
         sweep_once(component, progress);
         if (is_pinned_down(component, progress)) return true;
     }
     return false;
+}
+
+/* Gives the largest change, as a share of the largest worth. */
+static double sweep_at_best(Component *component, const int8_t *signs) {
+    Real *worths = component->worths;
+    const Way *way = component->ways;
+    double change = 0, size = LEAST_ACCURATE;
+    for (int32_t i = 0; i < component->count; i++) {
+        double worth = 0;
+        for (const Way *first = way, *end = component->ways + component->starts[i + 1]; way < end; way++) {
+            double next = way->gain.rough + (way->to == OUTSIDE ? 0 : worths[way->to].rough);
+            worth = !signs[i]                                       ? worth + way->chance.rough * next
+                    : way == first || signs[i] * (next - worth) > 0 ? next
+                                                                    : worth;
+        }
+        if (size_of_double(worth - worths[i].rough) > change) change = size_of_double(worth - worths[i].rough);
+        if (size_of_double(worth) > size) size = size_of_double(worth);
+        worths[i].rough = worth;
+    }
+    return change / size;
+}
+
+bool approach_worths(Component *component) {
+    Solver *solver = &component->game->solver;
+    int8_t *signs = solver_zeroed(solver, (uint64_t)component->count, sizeof *signs);
+    for (int32_t i = 0; signs && i < component->count; i++) {
+        PositionKind kind = (PositionKind)member_at(component, i)->kind;
+        signs[i] = (int8_t)((kind == POSITION_HIGH) - (kind == POSITION_LOW));
+    }
+    double change = 2, earlier = 8;
+    for (int32_t sweeps = 1;
+         signs && change > 8 * ROUNDING && solver_spend(solver, 2 * (uint64_t)component->starts[component->count]);
+         sweeps++) {
+        change = sweep_at_best(component, signs);
+        if (sweeps % SWEEPS_TO_HALVE) continue;
+        if (change > earlier / 2) break;
+        earlier = change;
+    }
+    solver_release(solver, signs);
+    return change <= 8 * ROUNDING;
 }
 
 /* ---- Elimination ---- */
@@ -126,7 +178,9 @@ static bool write_equations(Eliminator *work) {
     Solver *solver = &component->game->solver;
     work->equations = solver_zeroed(solver, (uint64_t)component->count, sizeof *work->equations);
     work->order = solver_zeroed(solver, (uint64_t)component->count, sizeof *work->order);
-    work->passing_count = 1;
+    work->passings = solver_zeroed(solver, 1, sizeof *work->passings);
+    work->passing_count = work->passing_room = 1;
+    if (!work->equations || !work->order || !work->passings) return false;
     for (int32_t i = 0; i < component->count && solver_spend(solver, 50); i++) {
         Equation *equation = &work->equations[work->order[i] = i];
         for (int32_t j = component->starts[i]; j < component->starts[i + 1]; j++) {
@@ -224,12 +278,12 @@ bool evaluate_component(Component *component) {
     Solver *solver = &component->game->solver;
     Eliminator work = {.component = component};
     Progress *progress = solver_resize(solver, NULL, (uint64_t)component->count * sizeof *progress);
-    for (int32_t i = 0; progress && i < component->count; i++) progress[i] = (Progress){.staying = 1};
+    if (progress && !component->exact) start_sweeps(component, progress);
     uint64_t budget =
         FIRST_SWEEPS * (3 * (uint64_t)component->starts[component->count] + 5 * (uint64_t)component->count);
     while (progress && !solver->failed) {
         bool sweeps = !component->exact && !component->is_slow;
-        if (sweeps && sweep_until_pinned(component, progress, budget)) break;
+        if (sweeps && sweep_until_pinned(component, progress, budget * (component->is_near ? PATIENCE : 1))) break;
         if (!work.order && !write_equations(&work)) break;
         if (!take_all_out(&work, sweeps ? solver_work(solver) + budget : UINT64_MAX)) continue;
         put_all_back(&work);

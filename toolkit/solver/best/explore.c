@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 4 * CHUNK, MOST_POSITIONS = 1 << 30, MOST_LEVELS = UINT16_MAX, POSITIONS_TO_JUDGE_BY = 300000 };
+enum { BATCH = 4 * CHUNK, MOST_POSITIONS = 1 << 30, MOST_LEVELS = UINT16_MAX };
 
 /* ---- Levels ---- */
 
@@ -288,7 +288,7 @@ static void blame_largest_stop(Game *game) {
 /* In a game that can be solved, most positions soon lead to ones that are known. */
 static bool seems_hopeless(const Game *game) {
     int64_t waiting = 0;
-    if (!game->is_hasty || game->position_count < POSITIONS_TO_JUDGE_BY) return false;
+    if (!game->judged_from || game->position_count < game->judged_from) return false;
     for (int32_t i = 0; i < game->levels.count; i++) {
         const Level *level = &game->levels.items[i];
         if (level->stage && !level->is_held) waiting += level->numbered - level->explored;

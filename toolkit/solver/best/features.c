@@ -100,8 +100,8 @@ static void add_variables(Lister *lister, const Stop *stop, const Stop *frame) {
 /* The chooser's own variables come first, and so keep their names. */
 Features features_of(Game *game, const Stop *stop) {
     Lister lister = {.game = game};
-    for (const Stop *frame = stop; frame; frame = frame->caller) add_variables(&lister, stop, frame);
     const Form *options = stop->extras[EXTRA_OPTIONS];
+    for (const Stop *frame = stop; frame; frame = frame->caller) add_variables(&lister, stop, frame);
     if (options->column >= 0)
         add_feature(&lister, (Feature){"options", options->type, FEATURE_WORD, options, 0, USE_WHOLE});
     return lister.features;

@@ -189,7 +189,8 @@ rulec_status rulec_strategy_solve(rulec_strategy *strategy, const rulec_question
     }
     if (strategy->solver.failed || strategy->goes_by_laps) return fault->status;
     Follower follower = {{&strategy->solver, translate_following, answer_situation, mix_outcomes}, strategy};
-    Solving solving = {.exact = exact, .given = given, .director = &follower.director};
+    Solving solving = {.exact = exact, .director = &follower.director};
+    solving.given = given;
     return rulec_odds_solve(strategy->solver.program, question, solving, odds, fault);
 }
 

@@ -20,7 +20,7 @@ static bool reserve_parts(Solver *solver, Form *form, int32_t count) {
     if (form->parts && count <= form->count) return true;
     Form **parts = TAKE(solver, Form *, count + 1);
     if (!parts) return false;
-    for (int32_t i = 0; i < form->count; i++) parts[i] = form->parts[i];
+    for (int32_t i = 0; form->parts && i < form->count; i++) parts[i] = form->parts[i];
     form->parts = parts;
     form->count = count;
     return true;

@@ -157,7 +157,7 @@ struct rulec_strategy {
     int32_t position_count, position_room, most_positions;
     int32_t *edges, *gains; /* Where each leads, and what it adds to the goal; the latter may be NULL. */
     uint32_t edge_count, edge_room;
-    bool is_hasty; /* As in rulec_planning. */
+    int32_t judged_from; /* If not 0, how many positions it takes to judge a game hopeless. */
     bool has_gains, has_profit, has_loss;
 
     /* For each position that is solved. */

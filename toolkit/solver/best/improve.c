@@ -6,7 +6,7 @@
 #include "toolkit/solver/best/component.h"
 
 enum { BOTH_SIDES = 2 };
-enum { ROUNDS_AT_ONCE = 16, ROUNDS_BEFORE_DOUBT = 32, MOST_ROUNDS = 5000 };
+enum { ROUNDS_AT_ONCE = 16, ROUNDS_BEFORE_DOUBT = 32, MOST_ROUNDS = 5000, LARGE_COMPONENT = 5000 };
 enum { FIRST_BITS = 16, MOST_BITS = 3000 };
 
 /* ---- A way of playing ---- */
@@ -276,6 +276,10 @@ static bool find_best_play(Component *component) {
             always_escapes(component, ANY_OPTION, EVERY_OPTION);
             return fail_stalled(component, STALL_BY_A_SIDE, LOW_SIDE);
         }
+    }
+    if (component->count >= LARGE_COMPONENT && !component->exact && !component->has_matrix && !component->can_stall) {
+        component->is_near = approach_worths(component);
+        improve_side(component, BOTH_SIDES, true, 0);
     }
     if (!iterate_policies(component, outer, &slack)) return false;
     break_ties(component, outer, slack);

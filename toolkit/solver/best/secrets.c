@@ -180,7 +180,9 @@ static int32_t unfold_turn(Unfolder *unfolder, Landing from, int32_t sight, bool
     Solver *solver = &game->solver;
     Landings choices = {0};
     if (depth > MOST_SECRETS_IN_A_ROW) return fail_unanswered(unfolder);
-    if (!find_choices(unfolder, (Landing){from.position, from.gain, real_of(game->exact, 1, 1)}, &choices)) return 0;
+    if (!find_choices(unfolder, (Landing){from.position, from.gain, real_of(game->exact, 1, 1)}, &choices) ||
+        !choices.items)
+        return 0;
     int32_t index = game->turns.count, position = choices.items->position;
     const int32_t key[] = {position, sight, from.gain, unfolder->first.aim == RULEC_AIMS_NOWHERE ? index : 0};
     int32_t met = states_find_row(solver, &unfolder->met, key);

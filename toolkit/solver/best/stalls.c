@@ -145,8 +145,9 @@ static const Position *culprit(const Component *component, int side) {
 
 bool fail_stalled(Component *component, Stall stall, int side) {
     static const char *const messages[] = {
-        [STALL_WITH_NO_END] = "from here the game may never end, whatever the sides that play their best choose; "
-                              "give the loop a last lap, or a default that ends it",
+        [STALL_WITH_NO_END] =
+            "from here the game can stall for ever, whatever is chosen for the goal, and may never end; "
+            "give the loop a last lap, or a default that ends it",
         [STALL_BY_A_SIDE] = "$ can stall for ever here, at no cost, so the game has no best play; "
                             "give the loop a last lap",
         [STALL_FOR_GAIN] = "$ can stall for ever here, and gains by it each time, so the goal has no best value; "

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum { POSITIONS_BEFORE_LAPS = 4000000 };
-enum { HASTY_WORK = 2000000000, HASTY_MEMORY = 600 << 20, HASTY_PLAN_MEMORY = 64 << 20 };
+enum { HASTY_WORK = 2000000000, HASTY_MEMORY = 600 << 20, HASTY_POSITIONS = 300000 };
+enum { HOPELESS_PLAN_MEMORY = 64 << 20, HOPELESS_POSITIONS = 2000000 };
 
 /* ---- Sides ---- */
 
@@ -146,19 +147,19 @@ int32_t solve_situation(Game *game, const Stop *stop, const int32_t *row) {
 static bool solve_game(Game *game, rulec_planning planning) {
     Solver *solver = &game->solver;
     const void *arguments = solver_open(solver, &game->entry);
-    game->is_hasty = planning.is_hasty;
-    if (game->is_hasty) solver->work_limit = HASTY_WORK;
-    if (game->is_hasty) solver->memory_limit = HASTY_PLAN_MEMORY;
+    uint64_t memory_limit = planning.is_hasty ? HASTY_MEMORY : solver->memory_limit;
+    if (planning.is_hasty) solver->work_limit = HASTY_WORK;
+    if (planning.may_give_up) solver->memory_limit = HOPELESS_PLAN_MEMORY;
+    if (planning.may_give_up) game->judged_from = planning.is_hasty ? HASTY_POSITIONS : HOPELESS_POSITIONS;
     if (!arguments || !cut_passages(game, arguments) || !settle_columns(game)) return false;
-    if (game->is_hasty) solver->memory_limit = HASTY_MEMORY;
+    solver->memory_limit = memory_limit;
     if (game->goes_by_laps && !find_opening(game)) return solver_lacks_memory(solver);
     if (!plan_levels(game)) return false;
     if (game->goes_by_laps) start_laps(game);
     game->start = solve_situation(game, game->stops.items[0], (const int32_t[]){0});
     if (game->start < 0) return false;
     game->value = game->worths[game->start];
-    game->most_positions = 0;
-    game->is_hasty = false;
+    game->most_positions = game->judged_from = 0;
     game->findings.is_whole = !game->goes_by_laps;
     return true;
 }
@@ -214,8 +215,8 @@ rulec_status rulec_strategy_plan(const rulec_odds_program *program, const rulec_
         *fault = game->fault;
         guesses = game->solver.guesses;
         work = game->solver.work;
-        bool may_go_on = way == BY_LAPS ? !planning.goes_by_laps
-                                        : game->most_positions && game->position_count >= game->most_positions;
+        bool may_go_on =
+            way == BY_LAPS ? !planning.goes_by_laps : game->most_positions && game->position_count >= HASTY_POSITIONS;
         solver_end(&game->solver);
         if (game->solver.guessed_wrong) continue;
         if (!findings->is_too_large || !may_go_on || work > game->solver.work_limit) break;

@@ -23,7 +23,8 @@ bool rulec_visit_choosers(const rulec_odds_program *program, const char *entry,
 typedef struct {
     Arithmetic *exact; /* With its `rationals`, in place of doubles; or NULL. It must outlast the strategy. */
     bool needs_all;    /* Odds or a chart will be asked for, so the whole game must be held. */
-    bool is_hasty;     /* There is another way to play, so it gives up within a few seconds. */
+    bool may_give_up;  /* There is another way to play, so it stops as soon as the game seems hopeless. */
+    bool is_hasty;     /* Then too after a few seconds. */
     bool goes_by_laps; /* Even where the game is small, so that tests reach it. */
 } rulec_planning;
 

@@ -11,11 +11,12 @@
 enum { STEEPEST = 1 << 12 };
 
 /* How a node changes with one input, once that is past its ceiling. */
-typedef struct {
+typedef struct Trend {
     bool depends;
     bool is_mixed; /* Its slope differs from state to state. */
     bool rises;    /* Wherever it depends on the input, it is that plus something not below 0. */
     int64_t slope;
+    const struct Trend *inside; /* Of a loop that it is carried through: those of the body's nodes. */
 } Trend;
 
 /* A word that an exit takes to the next stop, and that depends on the input. */
@@ -77,16 +78,72 @@ static bool is_linear(const Trend *trends, const Node *node) {
 
 /* For any other node. False if what it does with the word has no ceiling. */
 static bool raise_ceiling(const Solver *solver, Form *form, const Trend *trends, const Node *node) {
-    for (int32_t i = 0; node->body && i < node->body->inputs.count; i++) {
-        const Node *input = node->body->inputs.items[i];
-        if (input->is_live && input->source && trend_of(trends, input->source).depends) return false;
-    }
     for (int32_t i = 0; i < (node->op == OP_EXIT ? 1 : node->count); i++) {
         Trend trend = trend_of(trends, node->operands[i]);
         if (!trend.depends) continue;
         int64_t ceiling = ceiling_of_operand(solver, node, i);
         if (!trend.rises || ceiling >= INT32_MAX) return false;
         form->ceiling = greatest(form->ceiling, greatest(ceiling, form->low));
+    }
+    return true;
+}
+
+static bool study_node(Solver *solver, Form *form, Trend *trends, const Node *node);
+
+static bool is_same_trend(Trend a, Trend b) {
+    return a.depends == b.depends && a.slope == b.slope && a.is_mixed == b.is_mixed;
+}
+
+/* The word may go into a loop that has no choice, if that only adds to it. */
+static bool study_body(Solver *solver, Form *form, Trend *outer, const Node *draw) {
+    const Graph *body = draw->body;
+    bool enters = false;
+    for (int32_t i = 0; i < body->inputs.count; i++) {
+        const Node *input = body->inputs.items[i];
+        enters |= input->is_live && input->source && trend_of(outer, input->source).depends;
+    }
+    Trend *trends = enters && op_is_loop(draw->op) ? TAKE(solver, Trend, body->nodes.count) : NULL;
+    if (!trends) return !enters;
+    for (int32_t i = 0; i < body->nodes.count; i++) body->nodes.items[i]->position = i;
+    for (int32_t i = 0; i < body->nodes.count; i++) {
+        const Node *node = body->nodes.items[i];
+        if (!node->is_live) continue;
+        if (node->op == OP_INPUT) trends[i] = trend_of(outer, node->source);
+        trends[i].rises = false;
+        if (node->op != OP_INPUT && !study_node(solver, form, trends, node)) return false;
+    }
+    for (int32_t i = 0; i < body->inputs.count; i++) {
+        const Node *input = body->inputs.items[i];
+        if (!input->is_live || !input->next) continue;
+        Trend first = trend_of(trends, input);
+        if (first.is_mixed || !is_same_trend(first, trend_of(trends, input->next))) return false;
+    }
+    outer[draw->position].inside = trends;
+    return true;
+}
+
+/* Whichever way the loop is left. */
+static Trend result_trend(const Graph *body, const Trend *trends, int32_t index) {
+    Trend trend = {0};
+    bool is_first = true;
+    for (int32_t i = 0; i < body->exits.count + (body->finish.count > 0); i++) {
+        const Node *exit = i < body->exits.count ? body->exits.items[i] : NULL;
+        if (exit && !exit->is_live) continue;
+        Trend way = trend_of(trends, exit ? exit->operands[index + 1] : body->finish.items[index]);
+        trend = is_first || is_same_trend(trend, way) ? way : (Trend){.depends = true, .is_mixed = true};
+        is_first = false;
+    }
+    return trend;
+}
+
+static bool study_node(Solver *solver, Form *form, Trend *trends, const Node *node) {
+    const Trend *inside = node->op == OP_RESULT ? trend_of(trends, node->operands[0]).inside : NULL;
+    if (inside) {
+        trends[node->position] = result_trend(node->operands[0]->body, inside, node->detail);
+    } else if (is_linear(trends, node)) {
+        trends[node->position] = linear_trend(trends, node);
+    } else {
+        return raise_ceiling(solver, form, trends, node) && (!node->body || study_body(solver, form, trends, node));
     }
     return true;
 }
@@ -107,11 +164,7 @@ static bool study_word(Solver *solver, const Stop *stop, Trend *trends, Tally *t
         const Node *node = nodes->items[i];
         trends[i] = node == tally->form->input ? (Trend){.depends = true, .rises = true, .slope = 1} : (Trend){0};
         if (!node->is_live) continue;
-        if (is_linear(trends, node)) {
-            trends[i] = linear_trend(trends, node);
-        } else if (!raise_ceiling(solver, tally->form, trends, node)) {
-            return false;
-        }
+        if (!study_node(solver, tally->form, trends, node)) return false;
         if (node->op == OP_EXIT) note_handovers(solver, stop, node, trends, tally);
     }
     return true;
