@@ -27,7 +27,9 @@ static int32_t find_remembered(Solver *solver, const Graph *graph, const bool *i
             is_answer |= node->op == OP_ITEM && operand->op == OP_RESULT && operand->operands[0]->op == OP_CHOICE;
             depends |= operand->role != ROLE_OUTSIDE;
             members += operand->role == ROLE_MEMBER;
-            if (operand->role != ROLE_MEMBER && operand->mark != is_flag) missing = operand, strangers++;
+            if (operand->role == ROLE_MEMBER || operand->mark == is_flag) continue;
+            missing = operand;
+            strangers++;
         }
         bool may_join = members > 0 && may_be_remembered(node);
         if (may_join && strangers == 1 && missing->is_bool && flags < MOST_FLAGS &&
