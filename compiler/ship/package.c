@@ -14,10 +14,11 @@
 
 /* The functions that the runtime's public headers declare. */
 static const char *const runtime_symbols[] = {
-    "rulec_answer",        "rulec_answer_free",   "rulec_distribution_free", "rulec_main",
-    "rulec_odds",          "rulec_simulate",      "rulec_strategy_advise",   "rulec_strategy_choose",
-    "rulec_strategy_find", "rulec_strategy_free", "rulec_strategy_odds",     "rulec_strategy_play",
-    "rulec_strategy_tell", "rulec_strategy_value"};
+    "rulec_answer",        "rulec_answer_free",    "rulec_distribution_free", "rulec_main",
+    "rulec_odds",          "rulec_simulate",       "rulec_strategy_advise",   "rulec_strategy_choose",
+    "rulec_strategy_find", "rulec_strategy_free",  "rulec_strategy_odds",     "rulec_strategy_play",
+    "rulec_strategy_tell", "rulec_strategy_value", "rulec_exchange",          "rulec_reply_free",
+    "rulec_tell"};
 
 /* The program lies beside these files and folders, and is a target of make among these others. */
 static const char *const taken_names[] = {"all",         "bindings", "clean",    "dist",   "force",

@@ -28,6 +28,7 @@ static const Unit units[] = {
     {"rulec_odds.c", "exact odds", {"toolkit/solver/"}},
     {"rulec_sim.c", "simulation", {"toolkit/sim/"}},
     {"rulec_host.c", "requests and their answers, in JSON", {"toolkit/text/", "toolkit/service/"}},
+    {"rulec_exchange.c", "requests and their replies in words, for bindings", {"toolkit/exchange/"}},
     {"rulec_main.c", "the command line", {"toolkit/sheet/", "toolkit/plot/", "toolkit/cli/"}},
 };
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 LAYERS = [
     "runtime",
-    *(f"toolkit/{name}" for name in ["support", "text", "sheet", "solver", "sim", "service", "plot", "cli"]),
+    *(f"toolkit/{name}" for name in ["support", "text", "sheet", "solver", "sim", "service"]),
+    *(f"toolkit/{name}" for name in ["exchange", "plot", "cli"]),
     *(f"compiler/{name}" for name in ["base", "syntax", "ir", "data", "eval", "names", "check", "optimise", "odds"]),
     *(f"compiler/{name}" for name in ["host", "emit_c", "emit_csv", "emit_doc", "dump", "ship", "format", "lsp"]),
     "compiler/tune",

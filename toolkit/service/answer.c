@@ -2,7 +2,6 @@
 
 #include "toolkit/service/best.h"
 #include "toolkit/service/describe.h"
-#include "toolkit/service/play.h"
 #include "toolkit/service/show.h"
 #include "toolkit/service/study.h"
 #include <stdlib.h>
@@ -70,13 +69,43 @@ static bool check_request_keys(rulec_job *job, const rulec_json *object, const c
     return true;
 }
 
+/* A state, or its text, gives the parameters that the arguments do not. */
+static void add_state(rulec_job *job, const rulec_json *state, rulec_request *request) {
+    if (!state || state->kind == RULEC_JSON_NULL) return;
+    if (state->kind == RULEC_JSON_STRING) state = rulec_json_read(job, state->text, "the state", NULL);
+    if (state && state->kind != RULEC_JSON_OBJECT) rulec_fail(job, "a state is a JSON object, as `run --json` prints");
+    const rulec_entry *entry = job->failed ? NULL : rulec_find_entry(job, request->name);
+    const rulec_json *given = request->arguments;
+    if (!state || !entry) return;
+    /* A state's strange keys may be passed over, but an argument's must be left alone to be refused. */
+    for (const rulec_json *member = given ? given->first : NULL; member; member = member->next)
+        if (!rulec_parameter_at(entry, member->key)) return;
+    rulec_json *both = arena_array(&job->arena, (size_t)state->count + 1, sizeof *both), *copy = both;
+    if (!both) return;
+    *both = given ? *given : (rulec_json){.kind = RULEC_JSON_OBJECT, .text = ""};
+    const rulec_json **link = &both->first, *rest = both->first;
+    for (const rulec_json *member = state->first; member; member = member->next, both->count++) {
+        if (rulec_json_member(given, member->key)) continue;
+        *++copy = *member;
+        *link = copy;
+        link = &copy->next;
+    }
+    *link = rest;
+    request->arguments = both;
+    request->is_state = true;
+}
+
 static rulec_request read_request(rulec_job *job, const rulec_json *object, uint64_t seed) {
     const rulec_json *name = member_of(job, object, "name", RULEC_JSON_STRING);
     if (!name) rulec_misuse(job, "the request needs the `name` of a resolver, formula, modifier or table");
     rulec_request request = {.name = name ? name->text : "", .seed = seed, .keeps_dice = true, .keeps_notes = true};
     uint64_t threads = 0;
     request.arguments = member_of(job, object, "arguments", RULEC_JSON_OBJECT);
+    add_state(job, rulec_json_member(object, "state"), &request);
+    static const rulec_json no_faces = {.kind = RULEC_JSON_ARRAY};
     request.dice = member_of(job, object, "dice", RULEC_JSON_ARRAY);
+    request.asks_dice = read_flag(job, object, "ask_dice");
+    if (request.asks_dice && !request.dice) request.dice = &no_faces;
     request.choices = member_of(job, object, "choices", RULEC_JSON_ARRAY);
     request.asks_choices = read_flag(job, object, "ask");
     read_count(job, object, "depth", 1, RULEC_MOST_DEPTH, &request.depth);
@@ -109,15 +138,6 @@ static rulec_request read_request(rulec_job *job, const rulec_json *object, uint
 
 /* ---- Answering it ---- */
 
-static void say_words(Buffer *out, const char *key, rulec_words words, bool quoted) {
-    rulec_open_member(out, key, "[");
-    for (int32_t i = 0; i < words.count; i++) {
-        rulec_open_item(out, quoted ? "" : words.items[i]);
-        if (quoted) rulec_say_quoted(out, words.items[i]);
-    }
-    buffer_add(out, "]");
-}
-
 static void advice_members(Buffer *out, const rulec_prompt *prompt) {
     rulec_int_member(out, "best", prompt->best);
     rulec_open_member(out, "advice", "[");
@@ -130,45 +150,55 @@ static void advice_members(Buffer *out, const rulec_prompt *prompt) {
     buffer_add(out, "]");
 }
 
-static void answer_run(Buffer *out, const rulec_request *request) {
-    rulec_play play;
-    if (!rulec_run(job_of(out), request, &play)) return;
-    rulec_open_member(out, play.prompt ? "question" : "outcome", "{");
-    if (play.prompt) {
-        rulec_text_member(out, "prompt", play.prompt->text);
-        say_words(out, "options", play.prompt->options_json, false);
-        rulec_int_member(out, "default", play.prompt->standing);
-        if (play.prompt->by) rulec_text_member(out, "by", play.prompt->by);
-        if (play.prompt->is_secret) rulec_flag_member(out, "secret", true);
-        if (play.prompt->advice) advice_members(out, play.prompt);
-    } else {
-        rulec_outcome_members(out, &play);
+void rulec_question_members(Buffer *out, const rulec_prompt *prompt) {
+    const char *die = prompt->fudge ? "dF" : arena_printf(out->arena, "d%d", prompt->sides);
+    rulec_text_member(out, "prompt", prompt->text ? prompt->text : die);
+    rulec_words_member(out, "options", prompt->sides ? prompt->options : prompt->options_json, prompt->sides);
+    rulec_words_member(out, "labels", prompt->options, true);
+    if (prompt->sides) {
+        rulec_int_member(out, "low", prompt->fudge ? -1 : 1);
+        rulec_int_member(out, "high", prompt->fudge ? 1 : prompt->sides);
+        return;
     }
+    rulec_int_member(out, "default", prompt->standing);
+    if (prompt->by) rulec_text_member(out, "by", prompt->by);
+    if (prompt->is_secret) rulec_flag_member(out, "secret", true);
+    if (prompt->advice) advice_members(out, prompt);
+}
+
+static void answer_run(Buffer *out, const rulec_request *request, rulec_play *play) {
+    if (!rulec_run(job_of(out), request, play)) return;
+    rulec_open_member(out, play->prompt ? "question" : "outcome", "{");
+    if (play->prompt)
+        rulec_question_members(out, play->prompt);
+    else
+        rulec_outcome_members(out, play);
     buffer_add(out, "}");
-    if (play.playouts) rulec_int_member(out, "playouts", (int64_t)play.playouts);
-    say_words(out, "notes", play.notes, true);
-    rulec_trace_members(out, request, &play);
-    if (!play.account) return;
+    if (play->playouts) rulec_int_member(out, "playouts", (int64_t)play->playouts);
+    rulec_words_member(out, "notes", play->notes, true);
+    rulec_trace_members(out, request, play);
+    if (!play->account) return;
     Buffer account = {.arena = out->arena};
-    rulec_say_account(&account, play.account, NULL, (int32_t)request->depth);
+    rulec_say_account(&account, play->account, NULL, (int32_t)request->depth);
     rulec_text_member(out, "explanation", buffer_text(&account));
 }
 
-static void answer_study(Buffer *out, const rulec_request *request) {
-    rulec_report report;
-    if (rulec_answer_study(job_of(out), request, &report) && rulec_summarise(job_of(out), &report))
-        rulec_report_members(out, &report);
+static void answer_study(Buffer *out, const rulec_request *request, rulec_report *report) {
+    if (rulec_answer_study(job_of(out), request, report) && rulec_summarise(job_of(out), report))
+        rulec_report_members(out, report);
 }
 
-static void answer_object(Buffer *out, const rulec_json *object, uint64_t seed) {
+void rulec_answer_members(Buffer *out, const rulec_json *object, rulec_answering *answering) {
     enum { RUN, ODDS, SIM, DESCRIBE, UNKNOWN };
     static const struct {
         const char *name, *keys;
     } commands[] = {
-        {"run", ",name,arguments,seed,dice,choices,ask,explain,depth,events,step_limit,best,as,against,without,"
-                "playouts,advise,memory_limit"},
-        {"odds", ",name,arguments,of,given,for,top,mean,fractions,memory_limit,threads,best,as,against,without,chart"},
-        {"sim", ",name,arguments,of,given,for,top,mean,trials,seed,plain,step_limit,memory_limit,threads,best,as,"
+        {"run",
+         ",name,arguments,state,seed,dice,choices,ask,ask_dice,explain,depth,events,step_limit,best,as,against,without,"
+         "playouts,advise,memory_limit"},
+        {"odds", ",name,arguments,state,of,given,for,top,mean,fractions,memory_limit,threads,best,as,against,without,"
+                 "chart"},
+        {"sim", ",name,arguments,state,of,given,for,top,mean,trials,seed,plain,step_limit,memory_limit,threads,best,as,"
                 "against,without,chart,playouts"},
         {"describe", ""},
     };
@@ -185,21 +215,25 @@ static void answer_object(Buffer *out, const rulec_json *object, uint64_t seed) 
         rulec_description_members(out, job->host->ruleset);
         return;
     }
-    rulec_request request = read_request(job, object, seed);
-    if (kind == SIM && !request.trials) rulec_misuse(job, "`sim` needs a number of `trials`");
-    if (!job->failed) (kind == RUN ? answer_run : answer_study)(out, &request);
+    rulec_request *request = &answering->request;
+    *request = read_request(job, object, answering->seed);
+    request->caller = answering->caller;
+    if (kind == SIM && !request->trials) rulec_misuse(job, "`sim` needs a number of `trials`");
+    if (job->failed) return;
+    if (kind == RUN)
+        answer_run(out, request, &answering->play);
+    else
+        answer_study(out, request, &answering->report);
 }
 
-static void error_member(Buffer *out, const rulec_job *failed) {
+void rulec_error_members(Buffer *out, const rulec_job *failed) {
     static const char *const statuses[] = {
         "ok",       "refused",    "bad_argument", "out_of_range", "division_by_zero", "list_full", "too_many_steps",
         "bad_dice", "bad_choice", "no_memory",    "endless",      "stopped"};
-    rulec_open_member(out, "error", "{");
     rulec_text_member(out, "status", failed->misused ? "bad_request" : statuses[failed->fault.status]);
     rulec_text_member(out, "message", failed->fault.message);
     if (failed->hint[0]) rulec_text_member(out, "hint", failed->hint);
     rulec_place_members(out, failed->fault.place);
-    buffer_add(out, "}");
 }
 
 static void start_answer(Buffer *out, const rulec_json *id, bool ok) {
@@ -219,13 +253,14 @@ char *rulec_answer_seeded(const rulec_host *host, const char *request, uint64_t 
     if (!request) rulec_fail(&job, "the request holds a NUL, or is longer than the limit of 256 MB");
     job.misused = !object && job.fault.status != RULEC_NO_MEMORY;
     start_answer(&out, id, true);
-    if (object) answer_object(&out, object, seed);
+    if (object) rulec_answer_members(&out, object, &(rulec_answering){.seed = seed});
     buffer_add(&out, "}");
     if (job.failed) {
         out = (Buffer){.arena = &apology.arena};
         start_answer(&out, id, false);
-        error_member(&out, &job);
-        buffer_add(&out, "}");
+        rulec_open_member(&out, "error", "{");
+        rulec_error_members(&out, &job);
+        buffer_add(&out, "}}");
     }
     char *answer = apology.failed ? NULL : malloc(out.length + 1);
     if (answer) memcpy(answer, buffer_text(&out), out.length + 1);

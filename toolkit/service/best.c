@@ -224,8 +224,17 @@ static rulec_status solve_for(rulec_player *player, rulec_planning planning, boo
                                &player->findings, fault);
 }
 
+static bool caller_still_waits(void *caller, uint64_t work) {
+    (void)work;
+    return ((rulec_caller *)caller)->goes_on(caller);
+}
+
 rulec_status rulec_start_player(rulec_player *player, bool needs_all, bool may_estimate, rulec_fault *fault) {
     const rulec_request *request = player->request;
+    if (request->caller && !player->question.progress) {
+        player->question.progress = caller_still_waits;
+        player->question.user = request->caller;
+    }
     rulec_planning planning = {.needs_all = needs_all};
     planning.may_give_up = may_estimate && !request->memory_limit && !request->wants_charts;
     planning.is_hasty = planning.may_give_up && request->trials < TRIALS_WORTH_PATIENCE;

@@ -74,16 +74,21 @@ static bool read_per(rulec_job *job, const rulec_json *object, const rulec_type 
     return true;
 }
 
-static bool read_json_items(rulec_job *job, const rulec_json *array, const rulec_type *type, void *value) {
+bool rulec_make_room_for_items(rulec_job *job, const rulec_type *type, int32_t count, void *value) {
     if (type->kind == RULEC_LIST) {
-        void *items = arena_array(&job->arena, (size_t)array->count, type->item->size);
+        void *items = arena_array(&job->arena, (size_t)count, type->item->size);
         if (!items) return false;
-        *(rulec_list *)value = (rulec_list){items, array->count, 0};
-    } else if (type->kind == RULEC_BOUNDED && array->count <= type->count) {
-        *(int32_t *)value = array->count;
-    } else if (type->kind == RULEC_BOUNDED || array->count != type->key->count) {
-        return rulec_fail(job, "a `%s` cannot have %d items", type->name, array->count);
+        *(rulec_list *)value = (rulec_list){items, count, 0};
+    } else if (type->kind == RULEC_BOUNDED && count <= type->count) {
+        *(int32_t *)value = count;
+    } else if (type->kind == RULEC_BOUNDED || count != type->key->count) {
+        return rulec_fail(job, "a `%s` cannot have %d items", type->name, count);
     }
+    return true;
+}
+
+static bool read_json_items(rulec_job *job, const rulec_json *array, const rulec_type *type, void *value) {
+    if (!rulec_make_room_for_items(job, type, array->count, value)) return false;
     int32_t place = 0;
     for (const rulec_json *item = array->first; item; item = item->next, place++) {
         if (!rulec_read_json(job, item, type->item, rulec_item(type, value, place)))
@@ -129,14 +134,21 @@ static bool read_set(rulec_job *job, const rulec_json *array, const rulec_type *
     return true;
 }
 
+uint8_t *rulec_make_room_for_cells(rulec_job *job, const rulec_type *type, int32_t columns, int32_t rows,
+                                   rulec_board *board) {
+    if (columns < 1 || columns > LONGEST_SIDE || rows > LONGEST_SIDE) {
+        rulec_fail(job, "a board is an array of 1 to 1,024 rows, each an array of 1 to 1,024 cells");
+        return NULL;
+    }
+    void *cells = arena_array(&job->arena, (size_t)rows * (size_t)columns, type->item->size);
+    *board = (rulec_board){cells, columns, rows, type->item->size, NULL};
+    return cells ? arena_array(&job->arena, (size_t)rows * (size_t)columns, 1) : NULL;
+}
+
 static bool read_board(rulec_job *job, const rulec_json *array, const rulec_type *type, rulec_board *board) {
     int32_t rows = array->count, columns = rows ? array->first->count : 0, place = 0;
-    if (columns < 1 || columns > LONGEST_SIDE || rows > LONGEST_SIDE)
-        return rulec_fail(job, "a board is an array of 1 to 1,024 rows, each an array of 1 to 1,024 cells");
-    void *cells = arena_array(&job->arena, (size_t)rows * (size_t)columns, type->item->size);
-    uint8_t *absent = arena_array(&job->arena, (size_t)rows * (size_t)columns, 1);
-    if (!cells || !absent) return false;
-    *board = (rulec_board){cells, columns, rows, type->item->size, NULL};
+    uint8_t *absent = rulec_make_room_for_cells(job, type, columns, rows, board);
+    if (!absent) return false;
     for (const rulec_json *row = array->first; row; row = row->next) {
         if (row->kind != RULEC_JSON_ARRAY || row->count != columns)
             return rulec_fail(job, "row %d is not an array of %d cells", place / columns + 1, columns);
@@ -144,7 +156,7 @@ static bool read_board(rulec_job *job, const rulec_json *array, const rulec_type
             absent[place] = cell->kind == RULEC_JSON_NULL;
             if (absent[place])
                 board->absent = absent;
-            else if (!rulec_read_json(job, cell, type->item, rulec_nth(cells, type->item->size, place)))
+            else if (!rulec_read_json(job, cell, type->item, rulec_nth(board->cells, board->stride, place)))
                 return rulec_locate_failure(job, "row %d, column %d", place / columns + 1, place % columns + 1);
         }
     }

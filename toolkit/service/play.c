@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_EVENTS = 200000, FIRST_SCRATCH = 1 << 20, MOST_SCRATCH = 1 << 30 };
+enum { MOST_EVENTS = 200000, EVENTS_BETWEEN_CHECKS = 1 << 16, FIRST_SCRATCH = 1 << 20, MOST_SCRATCH = 1 << 30 };
 
 typedef struct {
     rulec_job *job;
@@ -18,7 +18,8 @@ typedef struct {
     rulec_play *play;
     const rulec_json *next_face, *next_choice;
     rulec_faces symbols; /* Of the die that is about to be rolled. */
-    int32_t event_count;
+    int32_t event_count, question_count;
+    uint32_t events_heard;
     int32_t open_defaults; /* How many defaults of choices are being worked out, one inside another. */
     rulec_place call_site; /* Of the call that is about to start. */
 
@@ -32,6 +33,20 @@ static const char *json_of(rulec_job *job, const rulec_type *type, const void *v
     Buffer out = {.arena = &job->arena};
     rulec_say_json(&out, type, value);
     return buffer_text(&out);
+}
+
+/* The caller's answer. With none, the call is to stop at the prompt. */
+static const rulec_json *ask_caller(Table *table, const rulec_prompt *prompt) {
+    rulec_caller *caller = table->request->caller;
+    const rulec_json *answer = caller && prompt ? caller->answer(caller, prompt, table->question_count++) : NULL;
+    if (!answer) table->play->prompt = prompt;
+    return answer;
+}
+
+static bool caller_goes_on(const Table *table) {
+    static const rulec_fault fault = {.status = RULEC_STOPPED, .message = "the call was stopped"};
+    rulec_caller *caller = table->request->caller;
+    return !caller || caller->goes_on(caller) || rulec_fail_with(table->job, &fault);
 }
 
 /* ---- Dice ---- */
@@ -104,6 +119,7 @@ static void keep_die(Table *table, int32_t number) {
         rulec_say_quoted(&play->faces, rulec_show(table->job, symbols->type, rulec_face_at(symbols, number)));
     else
         buffer_printf(&play->faces, "%d", number);
+    play->dice_count++;
     play->has_symbols |= symbols->count > 0;
 }
 
@@ -111,7 +127,8 @@ static int32_t roll(rulec_context *context, int32_t sides, bool fudge) {
     Table *table = context->user;
     int32_t face = 0;
     if (table->request->asks_dice && !table->next_face) {
-        table->play->prompt = prompt_for_die(table, sides, fudge);
+        table->next_face = ask_caller(table, prompt_for_die(table, sides, fudge));
+        if (table->next_face) face = scripted_face(context, sides, fudge);
     } else if (table->request->dice) {
         face = scripted_face(context, sides, fudge);
     } else {
@@ -235,10 +252,8 @@ static void keep_choice(const Table *table, const rulec_choice *choice, int32_t 
 static int32_t choose(rulec_context *context, const rulec_choice *choice) {
     Table *table = context->user;
     const rulec_json *answer = table->next_choice;
-    if (!answer && table->request->asks_choices) {
-        table->play->prompt = prompt_for(table->job, choice);
+    if (!answer && table->request->asks_choices && !(answer = ask_caller(table, prompt_for(table->job, choice))))
         return -1;
-    }
     if (!answer) return choice->standing;
     table->next_choice = answer->next;
     int32_t place = scripted_option(context, choice, answer);
@@ -280,6 +295,7 @@ static int32_t choose_at_best(rulec_context *context, const rulec_choice *choice
     Table *table = context->user;
     rulec_job *job = table->job;
     const rulec_request *request = table->request;
+    if (!table->next_choice && !caller_goes_on(table)) return -1;
     rulec_aim aim = RULEC_AIMS_NOWHERE;
     rulec_fault fault;
     bool is_clear = rulec_aim_at(&table->opponent, choice, &aim, &fault), is_scripted = table->next_choice != NULL;
@@ -296,8 +312,9 @@ static int32_t choose_at_best(rulec_context *context, const rulec_choice *choice
         if (prompt) prompt->advice = advice;
         if (prompt) prompt->best = place;
         if (prompt && advice) prompt->worths = worths_of(table, choice, advice);
-        table->play->prompt = prompt;
-        return -1;
+        table->next_choice = ask_caller(table, prompt);
+        if (!table->next_choice) return -1;
+        is_scripted = true;
     }
     if (!is_scripted) keep_choice(table, choice, place);
     if (is_scripted && (place = choose(context, choice)) < 0) return -1;
@@ -328,6 +345,8 @@ static void note_call(Table *table, const rulec_event *event) {
 static void trace(rulec_context *context, const rulec_event *event) {
     Table *table = context->user;
     rulec_play *play = table->play;
+    if (++table->events_heard % EVENTS_BETWEEN_CHECKS == 0 && !caller_goes_on(table))
+        context->step_limit = context->steps; /* The next lap of a loop fails. */
     if (event->kind == RULEC_EVENT_FACES) rulec_keep_faces(&table->symbols, event);
     bool is_note = event->kind == RULEC_EVENT_NOTE && table->request->keeps_notes;
     if (!is_note && !play->account && !table->request->lists_events) return;

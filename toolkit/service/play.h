@@ -5,7 +5,8 @@
 #include "toolkit/service/explain.h"
 #include "toolkit/service/request.h"
 
-/* What a call needs to know to go on. The caller adds the answer to its script, and plays it all again. */
+/* What a call needs to know to go on. Unless the request's `caller` answers at once, the answer is added to the script,
+ * and it is all played again. */
 typedef struct rulec_prompt {
     int32_t sides; /* Of a die; 0 for a choice. */
     bool fudge;
@@ -29,6 +30,7 @@ typedef struct rulec_play {
     /* Only as far as the request wants them. */
     Buffer dice;  /* `3,5,1` */
     Buffer faces; /* `"hit",5,"blank"` */
+    int32_t dice_count;
     bool has_symbols;
     rulec_words choices, choices_json, notes;
     Buffer events; /* The items of a JSON array. */

@@ -14,6 +14,17 @@ typedef bool (*rulec_sheet_loader)(rulec_job *job, rulec_reader *reader, const c
 #define RULEC_MOST_THREADS 1024
 #define RULEC_MOST_DEPTH 1000
 
+struct rulec_prompt;
+
+/* A program that waits on a request, and is called back on its own thread. */
+typedef struct rulec_caller {
+    /* The answer where a script has run out, or NULL to stop there. Questions are numbered from 0, and a call that
+     * starts again asks the same ones again. */
+    const rulec_json *(*answer)(struct rulec_caller *caller, const struct rulec_prompt *prompt, int32_t number);
+    /* Asked now and then. False stops the work. */
+    bool (*goes_on)(struct rulec_caller *caller);
+} rulec_caller;
+
 typedef struct rulec_request {
     const char *name;
     const char *title;             /* What to call it, if not by its name. */
@@ -23,6 +34,7 @@ typedef struct rulec_request {
     rulec_words settings;          /* What `--set` has changed in the rules, each as `NAME=VALUE`. */
     rulec_sheet_loader load_sheet; /* Unless the hooks have a better. With NULL, no file is read. */
     uint64_t seed, step_limit;
+    rulec_caller *caller; /* Or NULL. */
 
     /* For best play. Without `best`, the defaults stand. */
     const char *best, *as, *against;
@@ -79,6 +91,11 @@ bool rulec_hint_at_part(rulec_job *job, const rulec_entry *entry, const char *pa
 
 /* Reads JSON as `run --json` writes it, in which any value may also be a string as on the command line. */
 bool rulec_read_json(rulec_job *job, const rulec_json *json, const rulec_type *type, void *value);
+/* Readies a list or per for so many items, if it may have as many. */
+bool rulec_make_room_for_items(rulec_job *job, const rulec_type *type, int32_t count, void *value);
+/* Likewise a full board. It gives room for the flags of absent cells, or NULL. */
+uint8_t *rulec_make_room_for_cells(rulec_job *job, const rulec_type *type, int32_t columns, int32_t rows,
+                                   rulec_board *board);
 /* A `text` with just these characters. */
 bool rulec_take_text(rulec_job *job, const char *text, rulec_string *value);
 /* Adds the members of `other`, unless the two give a tag different values. */

@@ -160,6 +160,15 @@ void rulec_open_item(Buffer *out, const char *bracket) {
     buffer_add(out, bracket);
 }
 
+void rulec_words_member(Buffer *out, const char *key, rulec_words words, bool quoted) {
+    rulec_open_member(out, key, "[");
+    for (int32_t i = 0; i < words.count; i++) {
+        rulec_open_item(out, quoted ? "" : words.items[i]);
+        if (quoted) rulec_say_quoted(out, words.items[i]);
+    }
+    buffer_add(out, "]");
+}
+
 void rulec_place_members(Buffer *out, rulec_place place) {
     if (!place.file) return;
     rulec_text_member(out, "file", place.file);

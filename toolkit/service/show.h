@@ -35,6 +35,8 @@ void rulec_text_member(Buffer *out, const char *key, const char *text);
 void rulec_flag_member(Buffer *out, const char *key, bool flag);
 void rulec_int_member(Buffer *out, const char *key, int64_t value);
 void rulec_double_member(Buffer *out, const char *key, double value);
+/* An array of texts, which are `quoted` or else are JSON already. */
+void rulec_words_member(Buffer *out, const char *key, rulec_words words, bool quoted);
 /* Starts a member that is an array or an object. */
 void rulec_open_member(Buffer *out, const char *key, const char *bracket);
 /* Starts an item that is one. */

@@ -322,11 +322,18 @@ static uint64_t share_of_memory(const Study *study, int32_t sharers) {
     return (limit ? limit : UINT64_C(2) << 30) / (uint64_t)sharers;
 }
 
+static bool is_followed(const rulec_request *request) { return request->progress || request->caller; }
+
+static bool tell_progress(const rulec_request *request, double done) {
+    return (!request->progress || request->progress(done)) &&
+           (!request->caller || request->caller->goes_on(request->caller));
+}
+
 static bool odds_progress(void *user, uint64_t work) {
     const Study *study = user;
     size_t count = study->report->case_count;
     double allowed = (double)rulec_work_limit(study->request->memory_limit);
-    return study->request->progress(count > 1 ? (double)study->current / (double)count : -(double)work / allowed);
+    return tell_progress(study->request, count > 1 ? (double)study->current / (double)count : -(double)work / allowed);
 }
 
 static rulec_player *player_for(Study *study, const Task *task, rulec_question question) {
@@ -341,7 +348,7 @@ static void solve(Study *study, size_t place, int32_t sharers, bool is_caller, r
     const rulec_odds_program *program = task->version->program;
     rulec_question question = question_for(study, task);
     if (sharers > 1) question.memory_limit = share_of_memory(study, sharers);
-    if (is_caller && study->request->progress) {
+    if (is_caller && is_followed(study->request)) {
         study->current = place;
         question.progress = odds_progress;
         question.user = study;
@@ -395,7 +402,7 @@ static bool sim_progress(void *user, uint64_t trials) {
     const Study *study = user;
     const rulec_request *request = study->request;
     double share = (double)trials * (request->shard ? request->shard_count : 1) / (double)request->trials;
-    return request->progress(((double)study->current + share) / (double)study->report->case_count);
+    return tell_progress(request, ((double)study->current + share) / (double)study->report->case_count);
 }
 
 static const rulec_entry *compile_if_worthwhile(void *user, double steps) {
@@ -418,7 +425,7 @@ static rulec_study trials_for(Study *study, const Task *task, bool is_caller) {
                           .shard = request->shard,
                           .shard_count = request->shard_count,
                           .plain = request->plain};
-    if (request->progress && is_caller) trials.question.progress = sim_progress;
+    if (is_followed(request) && is_caller) trials.question.progress = sim_progress;
     if (is_caller) study->current = (size_t)(task - study->tasks);
     trials.question.user = study;
     return trials;
@@ -446,8 +453,7 @@ static bool simulate_in_company(void *user, size_t item, int32_t worker) {
     task->is_done = task->status == RULEC_OK;
     task->found = tally.outcomes;
     task->trials = tally.trials;
-    return (task->is_done || task->status == RULEC_REFUSED) &&
-           (worker != 0 || !study->request->progress || sim_progress(study, trials.trials));
+    return (task->is_done || task->status == RULEC_REFUSED) && (worker != 0 || sim_progress(study, trials.trials));
 }
 
 static bool simulate(Study *study, size_t place) {
@@ -486,8 +492,8 @@ static bool simulate_all(Study *study) {
         bool has_company = study->threads > 1 && report->case_count > 2 * (size_t)study->threads;
         if (place == 1 && has_company && !report->stopped && !study->lacks_lanes && !request->plain && !request->best)
             rulec_parallel(study->threads, report->case_count - 1, simulate_in_company, study);
-        if (place > 0 && !report->stopped && request->progress)
-            report->stopped = !request->progress((double)place / (double)report->case_count);
+        if (place > 0 && !report->stopped)
+            report->stopped = !tell_progress(request, (double)place / (double)report->case_count);
         if (report->stopped && !study->tasks[place].is_done) break;
         if (!simulate(study, place)) return false;
     }
