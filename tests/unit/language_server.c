@@ -182,7 +182,7 @@ static void ask_of_names(const char *path, Workspace *workspace, rulec_generator
         Position place = span_position(span);
         const char *name = span_text(workspace->arena, span),
                    *where = arena_printf(workspace->arena, "%s:%d: `%s`", path, place.line, name);
-        if (strstr(" int number bool dice text hex Tag list set per map edges default ",
+        if (strstr(" int number bool dice text hex Tag list set per map edges default by secret ",
                    arena_printf(workspace->arena, " %s ", name)))
             continue;
         ask("hover", path, place);
@@ -195,7 +195,9 @@ static void ask_of_names(const char *path, Workspace *workspace, rulec_generator
         if (!is_declared_here && !strcasestr(answer, arena_printf(&arena, "\"label\": \"%s\"", name)))
             ck_abort_msg("%s is not offered", where);
         ask("rename", path, place);
-        if (!strstr(answer, "quite_new")) ck_abort_msg("%s is not renamed: %s", where, answer);
+        /* A label that two enums share is rightly refused if a `choices` line names it. */
+        if (!strstr(answer, "quite_new") && !strstr(answer, "could be a label of another type"))
+            ck_abort_msg("%s is not renamed: %s", where, answer);
     }
 }
 
