@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 64 << 10, LONGEST_HEADER = 8 << 10, LONGEST_MESSAGE = 2 * COMPILER_LARGEST_FILE };
@@ -16,23 +15,11 @@ typedef struct {
     size_t size, room;
 } Input;
 
-static void list(void *user, const char *folder, void (*visit)(void *, const char *, bool), void *listener) {
-    (void)user;
-    list_folder(folder, visit, listener);
-}
-
 static void send_framed(void *user, const char *message, size_t size) {
     (void)user;
     printf("Content-Length: %zu\r\n\r\n", size);
     fwrite(message, 1, size, stdout);
     rulec_flush_output();
-}
-
-static double now(void *user) {
-    (void)user;
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
 static bool await_input(int milliseconds) {
@@ -117,7 +104,7 @@ int command_lsp(Command *command) {
     const Option options[] = {{"--stdio", NULL, "use standard input and output, as it does anyway", .flag = &is_stdio}};
     int status = 0;
     if (!command_parse(command, options, COUNT_OF(options), NULL, &status)) return status;
-    LanguageServer *server = language_server_new((LanguageClient){disk_files, list, send_framed, now, has_input});
+    LanguageServer *server = language_server_new(language_client_on_disk(send_framed, has_input));
     LanguageServerState state = server ? serve(server) : SERVER_NO_MEMORY;
     language_server_free(server);
     if (state == SERVER_NO_MEMORY) heap_exhausted();

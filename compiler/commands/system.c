@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* ---- Files ---- */
@@ -85,6 +86,22 @@ bool list_folder(const char *path, void (*visit)(void *listener, const char *nam
     free((void *)entries);
     arena_free(&scratch);
     return true;
+}
+
+static void list_for_server(void *user, const char *folder, void (*visit)(void *, const char *, bool), void *listener) {
+    (void)user;
+    list_folder(folder, visit, listener);
+}
+
+static double milliseconds_now(void *user) {
+    (void)user;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+LanguageClient language_client_on_disk(void (*send)(void *, const char *, size_t), bool (*has_message)(void *)) {
+    return (LanguageClient){disk_files, list_for_server, send, milliseconds_now, has_message};
 }
 
 /* ---- Diagnostics ---- */

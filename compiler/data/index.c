@@ -248,24 +248,29 @@ static bool try_order(Arena *arena, const Space *space, const int *order, int64_
 
 typedef enum { AS_DECLARED, BY_FIRST_USE, BY_FEWEST_WILDCARDS, REVERSED, ORDER_KINDS } OrderKind;
 
-static int compare_axes(const void *left, const void *right, void *scores) {
-    int a = *(const int *)left, b = *(const int *)right, difference = ((int *)scores)[a] - ((int *)scores)[b];
-    return difference ? difference : a - b;
+typedef struct {
+    int score, axis;
+} ScoredAxis;
+
+static int compare_axes(const void *left, const void *right) {
+    const ScoredAxis *a = left, *b = right;
+    return a->score != b->score ? a->score - b->score : a->axis - b->axis;
 }
 
 static const int *order_axes(Arena *arena, const Space *space, OrderKind kind) {
-    int *order = NEW_ARRAY(arena, int, space->axis_count), *scores = NEW_ARRAY(arena, int, space->axis_count);
+    int *order = NEW_ARRAY(arena, int, space->axis_count);
+    ScoredAxis *scored = NEW_ARRAY(arena, ScoredAxis, space->axis_count);
     for (int axis = 0; axis < space->axis_count; axis++) {
-        order[axis] = axis;
-        if (kind == REVERSED) scores[axis] = -axis;
+        scored[axis] = (ScoredAxis){kind == REVERSED ? -axis : 0, axis};
         for (int i = 0; (kind == BY_FIRST_USE || kind == BY_FEWEST_WILDCARDS) && i < space->box_count; i++) {
             if (is_whole(space->boxes[i].sides[axis], space->axes[axis]))
-                scores[axis]++;
+                scored[axis].score++;
             else if (kind == BY_FIRST_USE)
                 break;
         }
     }
-    qsort_r(order, (size_t)space->axis_count, sizeof *order, compare_axes, scores);
+    qsort(scored, (size_t)space->axis_count, sizeof *scored, compare_axes);
+    for (int i = 0; i < space->axis_count; i++) order[i] = scored[i].axis;
     return order;
 }
 

@@ -143,8 +143,11 @@ Type *type_track(Arena *arena, const char *name, int32_t low, int32_t high) {
     return type;
 }
 
-static int compare_labels(const void *a, const void *b, void *folded) {
-    return strcmp(((const char **)folded)[*(const int32_t *)a], ((const char **)folded)[*(const int32_t *)b]);
+/* Each is the address of a label in one array. */
+static int compare_labels(const void *left, const void *right) {
+    const char *const *a = *(const char *const *const *)left, *const *b = *(const char *const *const *)right;
+    int order = strcmp(*a, *b);
+    return order ? order : (a > b) - (a < b);
 }
 
 Type *type_enum(Arena *arena, const char *name, const char *const *labels, int32_t count) {
@@ -154,12 +157,14 @@ Type *type_enum(Arena *arena, const char *name, const char *const *labels, int32
     if (!labels) return type;
 
     const char **folded = NEW_ARRAY(arena, const char *, count);
-    int32_t *sorted = NEW_ARRAY(arena, int32_t, count);
+    const char ***in_order = NEW_ARRAY(arena, const char **, count);
     for (int32_t i = 0; i < count; i++) {
         folded[i] = label_fold(arena, labels[i]);
-        sorted[i] = i;
+        in_order[i] = &folded[i];
     }
-    qsort_r(sorted, (size_t)count, sizeof *sorted, compare_labels, folded);
+    qsort((void *)in_order, (size_t)count, sizeof *in_order, compare_labels);
+    int32_t *sorted = NEW_ARRAY(arena, int32_t, count);
+    for (int32_t i = 0; i < count; i++) sorted[i] = (int32_t)(in_order[i] - folded);
     type->folded = folded;
     type->sorted = sorted;
     return type;

@@ -34,6 +34,8 @@ import json
 import os
 import re
 import resource
+import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -101,6 +103,17 @@ class Shipped(Compiler):
         return out / next(out.glob("lib*.a")).stem.removeprefix("lib")
 
 
+class Ported(Compiler):
+    """Answers each command with rulec as it is built for another platform."""
+
+    def __init__(self, rulec: Path, start: str) -> None:
+        super().__init__(rulec)
+        self.start = shlex.split(start)
+
+    def command(self, args: list[str], _folder: Path) -> list[str]:
+        return [*self.start, *args]
+
+
 def fold(label: str) -> str:
     """Labels match whatever their case, with inner spaces, hyphens and underscores alike."""
     return re.sub(r"(?<=\w)[ _-]+(?=\w)", "_", label.strip().casefold())
@@ -155,8 +168,17 @@ def check_status(case: Case, done: Done) -> None:
         raise CaseError(f"exit status 1, but no error is reported: {done.stderr.strip()[:200]!r}")
 
 
+def seconds_for(case: Case) -> float:
+    return float(case.get("seconds", 30)) * float(os.environ.get("TIME_SCALE", "1"))
+
+
+def make_input(case: Case, folder: Path, tmp: str) -> None:
+    if "make" in case and subprocess.call(case["make"].replace("{tmp}", tmp), shell=True, cwd=folder):
+        raise CaseError(f"could not make its input: {case['make']}")
+
+
 def check(compiler: Compiler, case: Case, folder: Path, tmp: str) -> None:
-    seconds = case.get("seconds", 30) * float(os.environ.get("TIME_SCALE", "1"))
+    seconds = seconds_for(case)
 
     def call(args: list[str]) -> Done:
         command = compiler.command([arg.replace("{tmp}", tmp) for arg in args], folder)
@@ -178,8 +200,7 @@ def check(compiler: Compiler, case: Case, folder: Path, tmp: str) -> None:
 
     if case.keys() - KEYS or not case.keys() & CHECKS:
         raise CaseError("the case has an unknown key, or checks nothing")
-    if "make" in case and subprocess.call(case["make"].replace("{tmp}", tmp), shell=True, cwd=folder):
-        raise CaseError(f"could not make its input: {case['make']}")
+    make_input(case, folder, tmp)
     done = call(case["args"])
     check_status(case, done)
     check_texts(case, done)
@@ -193,10 +214,45 @@ def check(compiler: Compiler, case: Case, folder: Path, tmp: str) -> None:
             raise CaseError(f"differs from: {' '.join(case['same_as'])}")
 
 
+def transcript(compiler: Compiler, case: Case, folder: Path, tmp: str) -> dict[str, bytes]:
+    """All that the command says and writes. It leaves `tmp` empty again."""
+    make_input(case, folder, tmp)
+    command = compiler.command([arg.replace("{tmp}", tmp) for arg in case["args"]], folder)
+    try:
+        stdin = case.get("stdin", "").encode()
+        done = subprocess.run(
+            command, cwd=folder, input=stdin, capture_output=True, timeout=seconds_for(case), check=False
+        )
+    except subprocess.TimeoutExpired:
+        raise CaseError(f"no answer in {seconds_for(case):g} s") from None
+    files = {str(path): path.read_bytes() for path in Path(tmp).rglob("*") if path.is_file()}
+    shutil.rmtree(tmp)
+    Path(tmp).mkdir()
+    errors = re.sub(rb"rulec: note: using the evaluator.*\n", b"", done.stderr)
+    return {"the exit status": b"%d" % done.returncode, "stderr": errors, "stdout": done.stdout, **files}
+
+
+def check_ported(ported: Ported, case: Case, folder: Path, tmp: str) -> None:
+    """It must give the bytes that rulec does, unless that draws its own seed."""
+    want = transcript(Compiler(ported.rulec), case, folder, tmp)
+    if "--seed" not in case["args"] and re.search(rb'seed"?:? "?\d', want["stdout"] + want["stderr"]):
+        check(ported, case, folder, tmp)
+        return
+    got = transcript(ported, case, folder, tmp)
+    for part in {**want, **got}:
+        ours, theirs = want.get(part, b""), got.get(part, b"")
+        if ours != theirs or part not in want or part not in got:
+            start = max(len(os.path.commonprefix([ours, theirs])) - 60, 0)
+            raise CaseError(f"{part} has {theirs[start:][:200]!r}, and not {ours[start:][:200]!r}: {got['stderr'][:200]!r}")
+
+
 def passes(compiler: Compiler, case: Case, folder: Path) -> bool:
     with tempfile.TemporaryDirectory() as tmp:
         try:
-            check(compiler, case, folder, tmp)
+            if isinstance(compiler, Ported):
+                check_ported(compiler, case, folder, tmp)
+            else:
+                check(compiler, case, folder, tmp)
         except (CaseError, ValueError, IndexError) as why:
             print(f"FAIL {folder.name}: {case['name']}: {why}", flush=True)
             return False
@@ -208,6 +264,7 @@ def main() -> int:
     parser.add_argument("rulec", type=Path)
     parser.add_argument("folders", type=Path, nargs="*", default=[Path(__file__).parent])
     parser.add_argument("--shipped", type=Path, metavar="CACHE", help="use shipped programs, built in this folder")
+    parser.add_argument("--ported", metavar="COMMAND", help="hold the rulec that this starts against RULEC, byte by byte")
     parser.add_argument("-k", default="", metavar="TEXT", help="only the cases with this in their names")
     parser.add_argument("-j", type=int, default=os.cpu_count(), metavar="JOBS")
     options = parser.parse_args()
@@ -220,6 +277,8 @@ def main() -> int:
     if os.environ.get("NO_MEMORY_CAP") != "1":
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     compiler = Shipped(rulec, options.shipped.resolve()) if options.shipped else Compiler(rulec)
+    if options.ported:
+        compiler = Ported(rulec, options.ported)
 
     with ThreadPoolExecutor(options.j) as pool:
         runs = [
@@ -227,10 +286,10 @@ def main() -> int:
             for root in options.folders
             for path in sorted(root.rglob("cases.toml"))
             for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]
-            if options.k in case["name"]
+            if options.k in case["name"] and not (options.ported and "memory_kb" in case)
         ]
     passed = sum(run.result() for run in runs)
-    print(f"{'shipped' if options.shipped else 'cases'}: {passed} passed, {len(runs) - passed} failed")
+    print(f"{'shipped' if options.shipped else 'ported' if options.ported else 'cases'}: {passed} passed, {len(runs) - passed} failed")
     return 0 if passed and passed == len(runs) else 1
 
 

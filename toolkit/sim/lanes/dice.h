@@ -55,6 +55,15 @@ RULEC_ALWAYS_INLINE void throw_again(LaneMachine *machine, const int8_t *doubtfu
     }
 }
 
+/* Of the product with a byte. */
+RULEC_ALWAYS_INLINE uint16_t high_half(uint16_t bits, uint16_t sides) {
+#ifdef __wasm__ /* It has no instruction for this. */
+    return (uint16_t)((uint16_t)((bits >> 8) * sides) + (uint16_t)((uint16_t)((bits & 0xff) * sides) >> 8)) >> 8;
+#else
+    return (uint16_t)((uint32_t)bits * sides >> 16);
+#endif
+}
+
 /* One throw serves for as many dice as have no more than 256 outcomes together. C compilers find the instruction for
  * the high half of a product only if both factors are columns. */
 RULEC_ALWAYS_INLINE void roll_die(LaneMachine *machine, uint16_t sides, const uint16_t *column_of_sides,
@@ -66,13 +75,13 @@ RULEC_ALWAYS_INLINE void roll_die(LaneMachine *machine, uint16_t sides, const ui
         for (dice->left = 1; outcomes * sides <= 256 && sides > 1; dice->left++) outcomes *= sides;
         dice->sides = sides;
         throw_bits(machine);
-        uint16_t unfair = (uint16_t)(65536 % outcomes);
+        uint16_t unfair = (uint16_t)((uint16_t)-outcomes % outcomes);
         EVERY_LANE(i) faces[i] = (int8_t)((uint16_t)(bits[i] * outcomes) < unfair);
         throw_again(machine, faces, NULL, outcomes);
     }
     dice->left--;
     EVERY_LANE(i) {
-        faces[i] = (int8_t)((uint16_t)((uint32_t)bits[i] * column_of_sides[i] >> 16) + 1);
+        faces[i] = (int8_t)(high_half(bits[i], column_of_sides[i]) + 1);
         bits[i] = (uint16_t)(bits[i] * sides);
     }
 }

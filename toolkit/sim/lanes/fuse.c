@@ -4,7 +4,7 @@
  * is dropped later if nothing else reads it. */
 #include "toolkit/sim/lanes/held.h"
 
-enum { TURNS_FIRST = 1, TURNS_SECOND = 2, TURNS_RESULT = 4, FOUR = 4 };
+enum { TURNS_FIRST = 1, TURNS_SECOND = 1 << 8, TURNS_RESULT = 1 << 16, FOUR = 4 };
 
 /* That the byte `left` is less than `right`, or else that it is not. */
 typedef struct {

@@ -34,7 +34,7 @@ typedef struct {
     ARRAY(int32_t) leaves; /* The steps that go to its end. */
 } Looping;
 
-static void lower_nodes(Lowering *lowering, const Graph *graph, int32_t first, int32_t end, Looping *loop);
+static void lower_nodes(Lowering *lowering, const Graph *graph, Looping *loop);
 
 static void hold(Lowering *lowering, Node *node, Held *value) {
     node->mark = lowering->mark;
@@ -277,7 +277,7 @@ static void lower_lap(Lowering *lowering, Looping *loop) {
     StepWriter *writer = &lowering->writer;
     start_lap(lowering, loop);
     leave_after_last_lap(lowering, loop);
-    lower_nodes(lowering, loop->draw->body, 0, loop->draw->body->nodes.count, loop);
+    lower_nodes(lowering, loop->draw->body, loop);
     write_carried(lowering, loop, NULL, lowering->active);
     if (loop->draw->op != OP_FOR) return;
     Held *fewer = held_binary(writer, OP_SUBTRACT, laps_left(writer, loop), held_constant(writer, 1), INTERVAL_INT);
@@ -342,8 +342,8 @@ static void lower_check(Lowering *lowering, const Node *check) {
                (Step){STEP_CHECK, BITS_8, 0, 0, {flags_of(lowering, check->operands[0]), lowering->active}, check});
 }
 
-static void lower_nodes(Lowering *lowering, const Graph *graph, int32_t first, int32_t end, Looping *loop) {
-    for (int32_t i = first; i < end && solver_spend(lowering->writer.solver, 10); i++) {
+static void lower_nodes(Lowering *lowering, const Graph *graph, Looping *loop) {
+    for (int32_t i = 0; i < graph->nodes.count && solver_spend(lowering->writer.solver, 10); i++) {
         Node *node = graph->nodes.items[i];
         if (!node->is_live || node->op == OP_INPUT) continue;
         if (op_is_plain(node->op)) {
@@ -352,7 +352,7 @@ static void lower_nodes(Lowering *lowering, const Graph *graph, int32_t first, i
             lower_result(lowering, node);
         } else if (node->op == OP_CHECK) {
             lower_check(lowering, node);
-        } else if (node->op == OP_EXIT) {
+        } else if (loop && node->op == OP_EXIT) {
             leave_loop_if(lowering, loop, lowered(lowering, node->operands[0]), node);
         } else if (node->body) {
             node->position = i;
@@ -370,7 +370,7 @@ bool routine_lower(Solver *solver, const Needs *needs, const Interval *guesses, 
     write_column(writer, BITS_8);
     lowering.active = routine->due = lasting_column(writer, BITS_8);
     routine->looping = lasting_column(writer, BITS_8);
-    lower_nodes(&lowering, needs->graph, 0, needs->graph->nodes.count, NULL);
+    lower_nodes(&lowering, needs->graph, NULL);
     if (!needs->main_loop) {
         writer->segment = LAP;
         keep(writer, routine->looping, held_column(writer, held_constant(writer, true), BITS_8),

@@ -47,10 +47,24 @@ static void operate_by_lanes(LaneMachine *machine, const Step *step, int32_t *re
     machine->work += LANES / 2;
 }
 
+#ifdef __wasm_simd128__
+/* Its shuffle takes 16 bytes, and gives 0 for an index past them. */
+static void shuffle_portably(const Step *step, const int8_t *index, int8_t *result) {
+    typedef signed char Bytes __attribute__((vector_size(16), may_alias));
+    Bytes halves[2];
+    memcpy(halves, step->data, sizeof halves);
+    for (size_t i = 0; i < LANES / sizeof(Bytes); i++) {
+        Bytes at = ((const Bytes *)index)[i] & (signed char)(step->detail - 1);
+        ((Bytes *)result)[i] =
+            __builtin_wasm_swizzle_i8x16(halves[0], at) | __builtin_wasm_swizzle_i8x16(halves[1], at - 16);
+    }
+}
+#else
 static void shuffle_portably(const Step *step, const int8_t *restrict index, int8_t *restrict result) {
     const int8_t *table = step->data, mask = (int8_t)(step->detail - 1);
     for (int32_t i = 0; i < LANES; i++) result[i] = table[index[i] & mask];
 }
+#endif
 
 #ifdef MAY_USE_AVX2
 /* Its shuffle takes 16 bytes, which each half of a vector must hold. */
@@ -88,10 +102,15 @@ RULEC_ALWAYS_INLINE int8_t either_int8_t(bool condition, int8_t a, int8_t b) { r
 RULEC_ALWAYS_INLINE int16_t either_int16_t(bool condition, int16_t a, int16_t b) { return condition ? a : b; }
 RULEC_ALWAYS_INLINE int32_t either_int32_t(bool condition, int32_t a, int32_t b) { return condition ? a : b; }
 
-/* Parts of `detail`. */
-#define INDEX(byte) ((int8_t)(detail >> 8 * (byte)))
-#define TURNED(bit) ((int8_t)(detail >> (bit)&1))
-#define TEST(bit, left, right) ((int8_t)((left)[i] < (right)[i]) ^ TURNED(bit))
+/* Read from memory as bytes, the parts of `detail` stay bytes in a C compiler's vectors. */
+RULEC_ALWAYS_INLINE int8_t detail_byte(const Step *step, size_t byte) {
+    static const int32_t one = 1;
+    return ((const int8_t *)&step->detail)[*(const int8_t *)&one ? byte : sizeof step->detail - 1 - byte];
+}
+
+#define INDEX(byte) (parts[byte])
+#define TURNED(byte) (parts[byte])
+#define TEST(byte, left, right) ((int8_t)((int8_t)((left)[i] < (right)[i]) ^ TURNED(byte)))
 
 #define OPERAND(T, place) ((const T *)(columns + step->operands[place]))
 
@@ -105,8 +124,10 @@ RULEC_ALWAYS_INLINE int32_t either_int32_t(bool condition, int32_t a, int32_t b)
         const int8_t *bytes = OPERAND(int8_t, 1);                                                                      \
         const int32_t *words = step->data;                                                                             \
         const uint32_t detail = (uint32_t)step->detail;                                                                \
+        const int8_t parts[] = {detail_byte(step, 0), detail_byte(step, 1), detail_byte(step, 2),                      \
+                                detail_byte(step, 3)};                                                                 \
         EVERY_LANE(i) result[i] = (Result)(value);                                                                     \
-        (void)b, (void)c, (void)d, (void)e, (void)f, (void)bytes, (void)words, (void)detail;                           \
+        (void)b, (void)c, (void)d, (void)e, (void)f, (void)bytes, (void)words, (void)detail, (void)parts;              \
         break;                                                                                                         \
     }
 
@@ -116,7 +137,6 @@ RULEC_ALWAYS_INLINE int32_t either_int32_t(bool condition, int32_t a, int32_t b)
 #define STEPS_OF_WIDTH(width, T, U, LOWEST, HIGHEST)                                                                   \
     STEP_CASE(STEP_ADD, width, T, T, T, (T)((U)a[i] + (U)b[i]))                                                        \
     STEP_CASE(STEP_SUBTRACT, width, T, T, T, (T)((U)a[i] - (U)b[i]))                                                   \
-    STEP_CASE(STEP_MULTIPLY, width, T, T, T, (T)((uint32_t)a[i] * (uint32_t)b[i]))                                     \
     STEP_CASE(STEP_MIN, width, T, T, T, a[i] < b[i] ? a[i] : b[i])                                                     \
     STEP_CASE(STEP_MAX, width, T, T, T, a[i] > b[i] ? a[i] : b[i])                                                     \
     STEP_CASE(STEP_AND, width, T, T, T, a[i] & b[i])                                                                   \
@@ -172,9 +192,26 @@ RULEC_ALWAYS_INLINE bool product_overflows(int32_t a, int32_t b) {
     return (double)a * b != (int32_t)((uint32_t)a * (uint32_t)b);
 }
 
+/* Processors multiply no fewer than 16 bits, so bytes go two at a time. */
+RULEC_ALWAYS_INLINE void multiply_bytes(const char *restrict a, const char *restrict b, char *restrict products) {
+    for (size_t i = 0; i < LANES; i += sizeof(uint16_t)) {
+        uint16_t left, right;
+        memcpy(&left, a + i, sizeof left);
+        memcpy(&right, b + i, sizeof right);
+        uint16_t pair =
+            (uint16_t)((uint16_t)((uint32_t)left * right) & 0xff) | (uint16_t)((left >> 8) * (right & 0xff00));
+        memcpy(products + i, &pair, sizeof pair);
+    }
+}
+
 RULEC_ALWAYS_INLINE bool any_lane(const int8_t *a, const int8_t *b) {
-    int8_t any = 0;
-    EVERY_LANE(i) any |= a[i] & b[i];
+    uint64_t any = 0;
+    for (size_t i = 0; i < LANES; i += sizeof any) {
+        uint64_t left, right;
+        memcpy(&left, a + i, sizeof left);
+        memcpy(&right, b + i, sizeof right);
+        any |= left & right;
+    }
     return any != 0;
 }
 
@@ -187,6 +224,8 @@ RULEC_ALWAYS_INLINE Ending run_steps(LaneMachine *machine, const Step *steps, bo
             STEPS_OF_WIDTH(BITS_8, int8_t, uint8_t, INT8_MIN, INT8_MAX)
             STEPS_OF_WIDTH(BITS_16, int16_t, uint16_t, INT16_MIN, INT16_MAX)
             STEPS_OF_WIDTH(BITS_32, int32_t, uint32_t, INT32_MIN, INT32_MAX)
+            STEP_CASE(STEP_MULTIPLY, BITS_16, int16_t, int16_t, int16_t, a[i] * b[i])
+            STEP_CASE(STEP_MULTIPLY, BITS_32, int32_t, int32_t, int32_t, (uint32_t)a[i] * (uint32_t)b[i])
             BYTE_CASE(STEP_TEST, TEST(0, a, b))
             BYTE_CASE(STEP_BOTH, (TEST(0, a, b) & TEST(1, c, d)) ^ TURNED(2))
             BYTE_CASE(STEP_COUNT, c[i] + TEST(0, a, b))
@@ -195,6 +234,7 @@ RULEC_ALWAYS_INLINE Ending run_steps(LaneMachine *machine, const Step *steps, bo
             STEP_CASE(STEP_FLOOR, BITS_16, int16_t, int16_t, int16_t, floor_16(a[i], b[i]))
             STEP_CASE(STEP_FLOOR, BITS_32, int32_t, int32_t, int32_t, floor_32(a[i], b[i]))
             STEP_CASE(STEP_OVERFLOWS, BITS_32, int8_t, int32_t, int32_t, product_overflows(a[i], b[i]))
+        case OPCODE(STEP_MULTIPLY, BITS_8): multiply_bytes(OPERAND(char, 0), OPERAND(char, 1), target); break;
         case OPCODE(STEP_SHUFFLE, BITS_8):
             (has_avx2 ? shuffle_with_avx2 : shuffle_portably)(step, OPERAND(int8_t, 0), target);
             break;

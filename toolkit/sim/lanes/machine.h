@@ -6,7 +6,8 @@
 
 /* No step's result overlaps an operand, which a C compiler must be told before it will use vectors. */
 #if defined(__clang__)
-#define EVERY_LANE(i) _Pragma("clang loop vectorize(assume_safety)") for (int32_t i = 0; (i) < LANES; (i)++)
+#define EVERY_LANE(i)                                                                                                  \
+    _Pragma("clang loop vectorize(assume_safety) vectorize_width(32)") for (int32_t i = 0; (i) < LANES; (i)++)
 #elif defined(__GNUC__) && !defined(__TINYC__)
 #define EVERY_LANE(i) _Pragma("GCC ivdep") _Pragma("GCC unroll 4") for (int32_t i = 0; (i) < LANES; (i)++)
 #else

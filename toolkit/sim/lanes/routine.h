@@ -26,10 +26,10 @@ typedef enum {
     STEP_XOR,
     STEP_EQUAL, /* These two give flags. */
     STEP_LESS,
-    /* A test is that one byte is less than the next operand. Bit 0 of `detail` turns the first round, and bit 1 the
-     * second. */
+    /* A test is that one byte is less than the next operand. A 1 in the lowest byte of `detail` turns the first
+     * round, and in the next byte the second. */
     STEP_TEST,
-    STEP_BOTH,        /* Two tests. Bit 2 turns the result round. */
+    STEP_BOTH,        /* Two tests. The third byte turns the result round. */
     STEP_COUNT,       /* `c`, and 1 more if the test holds. */
     STEP_COUNT_BOTH,  /* `e`, and 1 more if two do. */
     STEP_COUNT_BELOW, /* `b`, and 1 more for each of the four other bytes that is less than `a`. */

@@ -1,0 +1,17 @@
+// Emscripten joins these to the module. host.h says what each does, and `Module.host` does it.
+/* global LibraryManager, Module, UTF8ToString, allocateUTF8, mergeInto */
+mergeInto(LibraryManager.library, {
+  host_await_input: function (/** @type {number} */ milliseconds) {
+    return Module.host.awaitInput(milliseconds);
+  },
+  host_real_path: function (/** @type {number} */ path) {
+    const real = Module.host.realPath(UTF8ToString(path));
+    return real ? allocateUTF8(real) : 0;
+  },
+  host_progress: function (/** @type {number} */ done, /** @type {number} */ mayStop) {
+    return Module.host.progress(done, mayStop !== 0);
+  },
+  host_send: function (/** @type {number} */ message, /** @type {number} */ size) {
+    Module.host.send(UTF8ToString(message, size));
+  },
+});
