@@ -49,8 +49,9 @@ WASM_CC = $(EMCC) -O2 -msimd128 -mbulk-memory -D_Thread_local=
 $(eval $(call platform,wasm,WASM_CC))
 
 WASM_EXPORTS = _main,_malloc,_free,_studio_open,_studio_answer,_studio_receive,_studio_work
+WASM_WRAPPED = rulec_show_progress rulec_show_progress_until_interrupt iconv_open iconv iconv_close
 WASM_LINK = $(EMCC) -O1 $(wasm_OBJECTS) --js-library platforms/wasm/imports.js \
-    -Wl,--wrap=rulec_show_progress,--wrap=rulec_show_progress_until_interrupt,--strip-debug,--compress-relocations \
+    $(WASM_WRAPPED:%=-Wl,--wrap=%) -Wl,--strip-debug,--compress-relocations \
     -sMODULARIZE -sEXPORT_NAME=createRulec -sINVOKE_RUN=0 -sDYNAMIC_EXECUTION=0 -sWASM_BIGINT \
     -sTOTAL_STACK=4MB -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB \
     -sEXPORTED_FUNCTIONS=$(WASM_EXPORTS) -sEXPORTED_RUNTIME_METHODS=FS,ENV,UTF8ToString,allocateUTF8

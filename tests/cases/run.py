@@ -215,8 +215,7 @@ def check(compiler: Compiler, case: Case, folder: Path, tmp: str) -> None:
 
 
 def transcript(compiler: Compiler, case: Case, folder: Path, tmp: str) -> dict[str, bytes]:
-    """All that the command says and writes. It leaves `tmp` empty again."""
-    make_input(case, folder, tmp)
+    """All that the command says and writes."""
     command = compiler.command([arg.replace("{tmp}", tmp) for arg in case["args"]], folder)
     try:
         stdin = case.get("stdin", "").encode()
@@ -226,17 +225,20 @@ def transcript(compiler: Compiler, case: Case, folder: Path, tmp: str) -> dict[s
     except subprocess.TimeoutExpired:
         raise CaseError(f"no answer in {seconds_for(case):g} s") from None
     files = {str(path): path.read_bytes() for path in Path(tmp).rglob("*") if path.is_file()}
-    shutil.rmtree(tmp)
-    Path(tmp).mkdir()
     errors = re.sub(rb"rulec: note: using the evaluator.*\n", b"", done.stderr)
     return {"the exit status": b"%d" % done.returncode, "stderr": errors, "stdout": done.stdout, **files}
 
 
 def check_ported(ported: Ported, case: Case, folder: Path, tmp: str) -> None:
     """It must give the bytes that rulec does, unless that draws its own seed."""
-    want = transcript(Compiler(ported.rulec), case, folder, tmp)
+    make_input(case, folder, tmp)
+    with tempfile.TemporaryDirectory() as inputs:
+        shutil.copytree(tmp, inputs, symlinks=True, dirs_exist_ok=True)
+        want = transcript(Compiler(ported.rulec), case, folder, tmp)
+        shutil.rmtree(tmp)
+        shutil.copytree(inputs, tmp, symlinks=True)
     if "--seed" not in case["args"] and re.search(rb'seed"?:? "?\d', want["stdout"] + want["stderr"]):
-        check(ported, case, folder, tmp)
+        check(ported, {key: value for key, value in case.items() if key != "make"}, folder, tmp)
         return
     got = transcript(ported, case, folder, tmp)
     for part in {**want, **got}:
