@@ -7,7 +7,7 @@ lint: lint-c lint-python lint-javascript lint-shell lint-manual ## Run the forma
 LINTERS ?= $(BUILD)/linters
 NODE_TOOLS = .ci/node_modules/.package-lock.json
 
-sources = $(shell find .ci compiler docs grammar rulesdefs runtime tests toolkit -name node_modules -prune -o \
+sources = $(shell find .ci compiler docs grammar platforms rulesdefs runtime tests toolkit -name node_modules -prune -o \
     -name '*.files' -prune -o -type f \( $1 \) -print)
 
 # ---- C ----

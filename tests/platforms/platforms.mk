@@ -5,7 +5,7 @@
 # Installed as a user would, from the archive.
 $(BUILD)/npx/node_modules/.bin/rulec: $(NPM_PACKAGE)
 	@rm -rf $(BUILD)/npx && mkdir -p $(BUILD)/npx
-	@npm install --offline --no-audit --no-fund --loglevel=error --prefix $(BUILD)/npx $< > $(BUILD)/npx/log
+	@npm install --offline --no-audit --no-fund --loglevel=error --prefix $(BUILD)/npx $(abspath $<) > $(BUILD)/npx/log
 	@touch $@
 
 test-npm: $(BUILD)/npx/node_modules/.bin/rulec $(RULEC) ## Run the cases through the package for npm
