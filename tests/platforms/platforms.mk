@@ -9,5 +9,5 @@ $(BUILD)/npx/node_modules/.bin/rulec: $(NPM_PACKAGE)
 	@touch $@
 
 test-npm: $(BUILD)/npx/node_modules/.bin/rulec $(RULEC) ## Run the cases through the package for npm
-	@NO_MEMORY_CAP=1 TIME_SCALE=4 $(PYTHON) tests/cases/run.py $(RULEC) --ported $(abspath $<) $(CASES:%=tests/cases/%)
+	@NO_MEMORY_CAP=1 TIME_SCALE=4 $(PYTHON) tests/cases/run.py --ported $(abspath $<) $(RULEC) $(CASES:%=tests/cases/%)
 	@$(PYTHON) tests/platforms/test_processes.py $(abspath $<)
