@@ -66,7 +66,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message) {
 /* Words that start a declaration. */
 %token RULESET "ruleset" USE "use" HEXES "hexes" CONST "const" TRACK "track" ENUM "enum" RECORD "record"
        UNIT "unit" TABLE "table" GRID "grid" FORMULA "formula" MODIFIER "modifier" TAG "tag" RESOLVER "resolver"
-       EXAMPLE "example" EXTEND "extend" OVERRIDE "override"
+       PLAYERS "players" EXAMPLE "example" EXTEND "extend" OVERRIDE "override"
 
 /* Other words that are keywords only in their places. */
 %token EXTENDS "extends" FROM "from" SHEET "sheet" ENCODING "encoding" KEY "key" AFTER "after" BEFORE "before"
@@ -150,6 +150,7 @@ definition
     | "modifier" name               { decl_define(parser, DECL_MODIFIER, $name); } parameters result modifier_body
     | "tag" label                   { decl_define(parser, DECL_TAG, $label); } tag_value tag_holder tag_body
     | "resolver" name               { decl_define(parser, DECL_RESOLVER, $name); } parameters result body
+    | "players" name                { decl_define(parser, DECL_PLAYERS, $name); } listed_names
     ;
 
 extension
@@ -173,6 +174,11 @@ table_word
 corner: %empty | "from" hex_name    { parser->decl->corner = $hex_name; } ;
 phrases: %empty | phrases "," wrap words { ADD(parser->decl->labels, literal_words(parser, @words)); } ;
 words: NAME | words NAME ;
+
+listed_names
+    : name                          { ADD(parser->decl->labels, $name); }
+    | listed_names "," wrap name    { ADD(parser->decl->labels, $name); }
+    ;
 
 hex_name
     : label

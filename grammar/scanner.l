@@ -83,6 +83,7 @@ roll        ({digits}[dD]({digits}|[fF])|[0-9]*[dD]"%"|{dice}("!"|{test}{sign}[0
 "modifier"                              return TOKEN_MODIFIER;
 "tag"                                   return TOKEN_TAG;
 "resolver"                              return TOKEN_RESOLVER;
+"players"                               return TOKEN_PLAYERS;
 "example"                               return TOKEN_EXAMPLE;
 "extend"                                return TOKEN_EXTEND;
 "override"                              return TOKEN_OVERRIDE;

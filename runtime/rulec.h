@@ -190,7 +190,8 @@ typedef struct rulec_value {
     const void *data;
 } rulec_value;
 
-/* An event, and all that it points to, lasts only as long as the callback. */
+/* An event, and all that it points to, lasts only as long as the callback. But a `var` argument in RULEC_EVENT_ENTER is
+ * the variable itself, and lasts until that call ends. */
 typedef struct rulec_event {
     rulec_event_kind kind;
     rulec_place place;
@@ -272,6 +273,7 @@ typedef struct rulec_entry {
     /* The constant maps and edges that it reads, each with its value as `initial`. */
     const rulec_field *boards;
     int32_t board_count;
+    int32_t played, seen; /* Above 0 if `players play` or `players see` it, and ascending in the order written. */
 } rulec_entry;
 
 typedef struct rulec_ruleset {

@@ -184,9 +184,9 @@ RULEC_OUTLINE void rulec_text_members(rulec_text *text, const rulec_type *type, 
 
 RULEC_INLINE void rulec_text_ordinal(rulec_text *text, const rulec_type *type, const void *value) {
     const int32_t *ordinal = text->for_player ? rulec_ordinal(type, value) : NULL;
-    if (!ordinal || *ordinal <= 0) return;
+    if (!ordinal || *ordinal % RULEC_ORDINAL_LIMIT <= 0) return;
     rulec_text_char(text, ' ');
-    rulec_text_int(text, *ordinal);
+    rulec_text_int(text, *ordinal % RULEC_ORDINAL_LIMIT);
 }
 
 /* `Field(terrain: forest, home: false)`. A unit is its row, with only the fields that differ: `Levy(strength: 60)`. */

@@ -74,6 +74,9 @@ RULEC_INLINE const char *rulec_characters(const void *text) {
     return *(const rulec_string *)text ? *(const rulec_string *)text : "";
 }
 
+/* Only what an ordinal has below this is shown. Its multiples are a mark, by which the toolkit follows a unit. */
+#define RULEC_ORDINAL_LIMIT (1 << 20)
+
 /* NULL unless the type is a unit that has an ordinal, or the `rulec_name_type` of one. */
 RULEC_INLINE int32_t *rulec_ordinal(const rulec_type *type, const void *value) {
     return (type->kind == RULEC_RECORD || type->kind == RULEC_ENUM) && type->offset ? rulec_at(value, type->offset)

@@ -80,6 +80,7 @@ static void check_all(Checker *checker) {
     const CompileOptions *options = checker->options;
     FOR_EACH(symbol, checker->rules->symbols) check_symbol(checker, *symbol);
     list_constants(checker);
+    check_players(checker);
     warn_of_unused_tags(checker);
     report_unused_sets(checker);
     if (options->examples)

@@ -166,6 +166,7 @@ static const char *decl_name(AstDeclKind kind) {
     case DECL_MODIFIER: return "modifier";
     case DECL_TAG: return "tag";
     case DECL_RESOLVER: return "resolver";
+    case DECL_PLAYERS: return "players";
     case DECL_EXAMPLE: return "example";
     }
     return NULL;

@@ -81,6 +81,8 @@ static void describe_entry(Emitter *emitter, Writer *out, const CEntry *c) {
     if (entry->board_count > 0)
         add_item(&members, ".boards = %s, .board_count = %d",
                  describe_fields(emitter, entry->name, entry->boards, entry->board_count, NULL), entry->board_count);
+    if (entry->played) add_item(&members, ".played = %d", entry->played);
+    if (entry->seen) add_item(&members, ".seen = %d", entry->seen);
     write_line(out, "{%s},", buffer_text(&members));
 }
 

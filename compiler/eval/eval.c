@@ -178,6 +178,8 @@ const rulec_ruleset *eval_ruleset(Workspace *workspace, const IrProgram *program
             .data = &callees[i],
             .boards = boards[function->index].items,
             .board_count = boards[function->index].count,
+            .played = function->played,
+            .seen = function->seen,
         };
     }
     rulec_ruleset *ruleset = NEW(workspace->arena, rulec_ruleset);

@@ -112,6 +112,7 @@ struct IrFunction {
     IrBlock body;
     const IrTable *table; /* For a table or grid. */
     bool rolls, chooses;  /* Itself, or through what it calls. */
+    int played, seen;     /* As in rulec_entry. */
     /* It has decks, and nothing sees their order but `deal`. If those that it is passed are shuffled and unseen too,
      * the odds are the same with each `shortcut`, which shuffles nothing and deals at random. */
     bool deals_blind;

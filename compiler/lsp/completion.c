@@ -136,6 +136,16 @@ static void offer_kinds(Completer *completer, AstDeclKind first, AstDeclKind las
     }
 }
 
+static void offer_for_players(Completer *completer, const AstDecl *decl) {
+    if (is_at_cursor(completer, decl->name)) {
+        offer(completer, (Item){"play", ITEM_KEYWORD, .rank = RANK_EXPECTED});
+        offer(completer, (Item){"see", ITEM_KEYWORD, .rank = RANK_EXPECTED});
+        return;
+    }
+    if (strcmp(decl->name.text, "play") == 0) offer_kinds(completer, DECL_RESOLVER, DECL_RESOLVER, RANK_EXPECTED);
+    offer_kinds(completer, DECL_TABLE, DECL_MODIFIER, RANK_DECLARED);
+}
+
 static void offer_keywords(Completer *completer) {
     const AstDecl *decl = completer->cursor.decl;
     for (TokenKind word = TOKEN_AND; word <= TOKEN_WHERE; word++) {
@@ -276,7 +286,9 @@ static void offer_bearers(Completer *completer) {
 
 static void offer_in_heading(Completer *completer, const AstDecl *decl) {
     if (!decl->name.text) return;
-    if (decl->mode != DECL_PLAIN && is_at_cursor(completer, decl->name)) {
+    if (decl->kind == DECL_PLAYERS) {
+        offer_for_players(completer, decl);
+    } else if (decl->mode != DECL_PLAIN && is_at_cursor(completer, decl->name)) {
         FOR_EACH(symbol, completer->checker->rules->symbols) {
             if ((*symbol)->kind == decl->kind && ((*symbol)->decls.items[0] != decl || (*symbol)->replaced))
                 offer_symbol(completer, *symbol, RANK_EXPECTED);

@@ -63,7 +63,7 @@ const char *answer_outline(Request *request) {
     Buffer symbols = {.arena = request->arena};
     for (int i = 0; tree && i < tree->decls.count; i++) {
         const AstDecl *decl = tree->decls.items[i];
-        if (!has_words(decl->name)) continue;
+        if (!has_words(decl->name) || decl->kind == DECL_PLAYERS) continue;
         Buffer members = {.arena = request->arena};
         add_members(server, &members, decl);
         const char *mode = decl->mode == DECL_EXTEND ? "extend " : decl->mode == DECL_OVERRIDE ? "override " : "";

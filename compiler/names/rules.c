@@ -19,7 +19,8 @@ const char *decl_word(AstDeclKind kind) {
         [DECL_CONST] = "const",     [DECL_TRACK] = "track",       [DECL_ENUM] = "enum",
         [DECL_RECORD] = "record",   [DECL_UNIT] = "unit",         [DECL_TABLE] = "table",
         [DECL_GRID] = "grid",       [DECL_FORMULA] = "formula",   [DECL_MODIFIER] = "modifier",
-        [DECL_TAG] = "tag",         [DECL_RESOLVER] = "resolver", [DECL_EXAMPLE] = "example",
+        [DECL_TAG] = "tag",         [DECL_RESOLVER] = "resolver", [DECL_PLAYERS] = "players",
+        [DECL_EXAMPLE] = "example",
     };
     return words[kind];
 }
@@ -152,6 +153,17 @@ static void set_layout(Binder *binder, const AstDecl *decl) {
     binder->hexes = decl;
 }
 
+/* The lines add up, but an `override` drops the earlier ones of its kind. */
+static void tell_players(Binder *binder, const AstDecl *decl) {
+    AstDecls kept = {0};
+    FOR_EACH(line, binder->rules->players) {
+        if (decl->mode != DECL_OVERRIDE || strcmp((*line)->name.text, decl->name.text) != 0)
+            PUSH(binder->arena, kept, *line);
+    }
+    PUSH(binder->arena, kept, decl);
+    binder->rules->players = kept;
+}
+
 /* Declarations may come in any order, so a layer's new names are taken first, and then its changes. */
 static void bind_layer(Binder *binder, const Layer *layer) {
     static const AstDeclMode order[] = {DECL_PLAIN, DECL_OVERRIDE, DECL_EXTEND};
@@ -163,6 +175,8 @@ static void bind_layer(Binder *binder, const Layer *layer) {
             if (layer->is_base) PUSH(binder->arena, binder->rules->inherited, decl);
             if (decl->kind == DECL_HEXES) {
                 if (!decl->broken) set_layout(binder, decl);
+            } else if (decl->kind == DECL_PLAYERS) {
+                if (!decl->broken) tell_players(binder, decl);
             } else if (decl->kind == DECL_EXAMPLE) {
                 if (!decl->broken && !layer->is_base) PUSH(binder->arena, binder->rules->examples, decl);
             } else {

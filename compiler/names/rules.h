@@ -27,6 +27,7 @@ typedef struct {
     Map types, functions, constants, tags;
     AstDecls tag_blocks; /* Those that stand, in the order written. */
     AstDecls inherited;  /* Every declaration of the rulesets that this one extends. */
+    AstDecls players;    /* The `players` lines that stand. */
     AstDecls examples;
     bool incomplete;     /* A file or a declaration could not be read, so an unknown name may be no mistake. */
     bool labels_missing; /* An `extend` found nothing to extend, so an unknown label may be no mistake. */

@@ -81,6 +81,7 @@ static void add_template(Outputs *outputs, const char *path, const char *text, c
 /* The modules of one script share a scope, so their imports and exports go. */
 static void add_module(Buffer *page, const char *text) {
     for (size_t length; (length = strcspn(text, "\n") + (*text != '\0')); text += length) {
+        if (starts_with(text, "import ")) length = strcspn(text, ";") + strlen(";\n");
         size_t skipped = starts_with(text, "import ") ? length : starts_with(text, "export ") ? strlen("export ") : 0;
         buffer_append(page, text + skipped, length - skipped);
     }

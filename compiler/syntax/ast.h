@@ -232,6 +232,7 @@ typedef enum {
     DECL_MODIFIER, /* name, fields, type (optional), lines; with `extend`, only name and lines */
     DECL_TAG,      /* name, fields (its value), on (optional), lines */
     DECL_RESOLVER, /* name, fields, type (optional), body */
+    DECL_PLAYERS,  /* name (`play` or `see`), labels (the names after it) */
     DECL_EXAMPLE,  /* name (the title), body */
 } AstDeclKind;
 

@@ -406,6 +406,7 @@ static const char *const shapes[] = {
     [DECL_MODIFIER] = "`modifier attack(self: Troop) { + self.attack }`",
     [DECL_TAG] = "`tag mounted`, or `tag charger { shock + 2 }`",
     [DECL_RESOLVER] = "`resolver clash(var a: Troop) -> int { ... }`",
+    [DECL_PLAYERS] = "`players play battle, duel`, or `players see health_left`",
     [DECL_EXAMPLE] = "`example \"a title\" { ... }`",
 };
 

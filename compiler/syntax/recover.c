@@ -90,6 +90,7 @@ static const struct {
     {TOKEN_MODIFIER, DECL_MODIFIER, " mod "},
     {TOKEN_TAG, DECL_TAG, " trait "},
     {TOKEN_RESOLVER, DECL_RESOLVER, " def rule procedure void "},
+    {TOKEN_PLAYERS, DECL_PLAYERS, ""},
     {TOKEN_EXAMPLE, DECL_EXAMPLE, " test "},
 };
 

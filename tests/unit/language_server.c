@@ -176,7 +176,7 @@ static void ask_of_names(const char *path, Workspace *workspace, rulec_generator
     FOR_EACH(token, tokens) {
         if (token == tokens.items || token[-1].kind == TOKEN_NEWLINE) first = token->read_as;
         if (token->read_as != TOKEN_NAME || first == TOKEN_RULESET || first == TOKEN_HEXES ||
-            chance_between(chance, 1, rarity(150)) > 1)
+            (token > tokens.items && token[-1].read_as == TOKEN_PLAYERS) || chance_between(chance, 1, rarity(150)) > 1)
             continue;
         Span span = {source, token->start, token->end};
         Position place = span_position(span);

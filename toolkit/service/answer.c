@@ -111,6 +111,7 @@ static rulec_request read_request(rulec_job *job, const rulec_json *object, uint
     read_count(job, object, "depth", 1, RULEC_MOST_DEPTH, &request.depth);
     request.explains = read_flag(job, object, "explain") || request.depth;
     request.lists_events = read_flag(job, object, "events");
+    request.watches = read_flag(job, object, "watch");
     request.of = read_string_list(job, object, "of");
     request.given = read_string_list(job, object, "given");
     request.sweeps = read_string_list(job, object, "for");
@@ -177,6 +178,7 @@ static void answer_run(Buffer *out, const rulec_request *request, rulec_play *pl
     if (play->playouts) rulec_int_member(out, "playouts", (int64_t)play->playouts);
     rulec_words_member(out, "notes", play->notes, true);
     rulec_trace_members(out, request, play);
+    if (play->watch) rulec_watch_member(out, play->watch);
     if (!play->account) return;
     Buffer account = {.arena = out->arena};
     rulec_say_account(&account, play->account, NULL, (int32_t)request->depth);
@@ -195,12 +197,12 @@ void rulec_answer_members(Buffer *out, const rulec_json *object, rulec_answering
     } commands[] = {
         {"run",
          ",name,arguments,state,seed,dice,choices,ask,ask_dice,explain,depth,events,step_limit,best,as,against,without,"
-         "playouts,advise,memory_limit"},
+         "playouts,advise,watch,memory_limit"},
         {"odds", ",name,arguments,state,of,given,for,top,mean,fractions,memory_limit,threads,best,as,against,without,"
                  "chart"},
         {"sim", ",name,arguments,state,of,given,for,top,mean,trials,seed,plain,step_limit,memory_limit,threads,best,as,"
                 "against,without,chart,playouts"},
-        {"describe", ""},
+        {"describe", ",boards"},
     };
     rulec_job *job = job_of(out);
     const rulec_json *command = member_of(job, object, "command", RULEC_JSON_STRING);
@@ -213,6 +215,7 @@ void rulec_answer_members(Buffer *out, const rulec_json *object, rulec_answering
     if (!check_request_keys(job, object, command->text, commands[kind].keys)) return;
     if (kind == DESCRIBE) {
         rulec_description_members(out, job->host->ruleset);
+        if (read_flag(job, object, "boards")) rulec_boards_member(out, job->host->ruleset);
         return;
     }
     rulec_request *request = &answering->request;

@@ -133,6 +133,8 @@ static void say_entry(Describer *describer, const rulec_entry *entry) {
     rulec_text_member(out, "doc", entry->doc);
     rulec_flag_member(out, "rolls", entry->rolls);
     rulec_flag_member(out, "chooses", entry->chooses);
+    if (entry->played) rulec_int_member(out, "played", entry->played);
+    if (entry->seen) rulec_int_member(out, "seen", entry->seen);
     fields_member(describer, "parameters", entry->frame->fields, entry->parameter_count);
     type_member(describer, "result", result ? result->type : NULL);
     rulec_place_members(out, entry->place);
@@ -167,5 +169,43 @@ void rulec_description_members(Buffer *out, const rulec_ruleset *ruleset) {
     for (int32_t i = 0; i < ruleset->type_count; i++) say_type(&describer, ruleset->types[i]);
     for (size_t i = 0; i < describer.undeclared.length / sizeof(rulec_type *); i++)
         say_type(&describer, ((const rulec_type *const *)(const void *)describer.undeclared.text)[i]);
+    buffer_add(out, "]");
+}
+
+void rulec_type_member(Buffer *out, const rulec_ruleset *ruleset, const rulec_type *type) {
+    type_member(&(Describer){out, ruleset, {.arena = out->arena}}, "type", type);
+}
+
+/* The first entry, from `entry` on, that reads the board; or NULL. */
+static const rulec_entry *next_reader(const rulec_ruleset *ruleset, const rulec_entry *entry, const char *board) {
+    for (; entry < ruleset->entries + ruleset->entry_count; entry++) {
+        for (int32_t i = 0; i < entry->board_count; i++)
+            if (strcmp(entry->boards[i].name, board) == 0) return entry;
+    }
+    return NULL;
+}
+
+static void say_board(Buffer *out, const rulec_ruleset *ruleset, const rulec_entry *reader, const rulec_field *board) {
+    rulec_open_item(out, "{");
+    rulec_text_member(out, "name", board->name);
+    rulec_type_member(out, ruleset, board->type);
+    rulec_say_key(out, "value");
+    rulec_say_json(out, board->type, board->initial);
+    rulec_open_member(out, "readers", "[");
+    for (; reader; reader = next_reader(ruleset, reader + 1, board->name)) {
+        rulec_say_comma(out);
+        rulec_say_quoted(out, reader->name);
+    }
+    buffer_add(out, "]}");
+}
+
+void rulec_boards_member(Buffer *out, const rulec_ruleset *ruleset) {
+    rulec_open_member(out, "boards", "[");
+    for (const rulec_entry *entry = ruleset->entries; entry < ruleset->entries + ruleset->entry_count; entry++) {
+        for (int32_t i = 0; i < entry->board_count; i++) {
+            if (next_reader(ruleset, ruleset->entries, entry->boards[i].name) == entry)
+                say_board(out, ruleset, entry, &entry->boards[i]);
+        }
+    }
     buffer_add(out, "]");
 }

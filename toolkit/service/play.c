@@ -152,7 +152,7 @@ static int32_t ordinal_at(const rulec_choice *choice, int32_t place) {
     const rulec_type *type = choice->type->kind == RULEC_OPTIONAL ? choice->type->item : choice->type;
     const void *unit = rulec_unit_in(choice->type, option_at(choice, place));
     const int32_t *ordinal = unit ? rulec_ordinal(type, unit) : NULL;
-    return ordinal ? *ordinal : 0;
+    return ordinal ? *ordinal % RULEC_ORDINAL_LIMIT : 0;
 }
 
 static const char *option_text(rulec_job *job, const rulec_choice *choice, int32_t place, bool brief) {
@@ -319,12 +319,21 @@ static int32_t choose_at_best(rulec_context *context, const rulec_choice *choice
     if (!is_scripted) keep_choice(table, choice, place);
     if (is_scripted && (place = choose(context, choice)) < 0) return -1;
     rulec_note_answer(&table->opponent, choice, aim, place);
-    if (request->asks_choices) tell_person(table, choice, !is_asked, place);
+    if (request->asks_choices && !request->watches) tell_person(table, choice, !is_asked, place);
     table->worths = advice ? worths_of(table, choice, advice) : NULL;
     return place;
 }
 
 /* ---- The call ---- */
+
+static int32_t choose_in_view(rulec_context *context, const rulec_choice *choice) {
+    Table *table = context->user;
+    rulec_play *play = table->play;
+    int32_t place = (table->opponent.player ? choose_at_best : choose)(context, choice);
+    if (place >= 0) rulec_watch_answer(play->watch, choice, shown_option(table->job, choice, place));
+    if (play->prompt) rulec_watch_question(play->watch, choice);
+    return place;
+}
 
 /* How a default was found is no part of the battle, but its dice must be entered, and its words were said. */
 static bool is_explained(const Table *table, rulec_event_kind kind) {
@@ -349,7 +358,7 @@ static void trace(rulec_context *context, const rulec_event *event) {
         context->step_limit = context->steps; /* The next lap of a loop fails. */
     if (event->kind == RULEC_EVENT_FACES) rulec_keep_faces(&table->symbols, event);
     bool is_note = event->kind == RULEC_EVENT_NOTE && table->request->keeps_notes;
-    if (!is_note && !play->account && !table->request->lists_events) return;
+    if (!is_note && !play->account && !play->watch && !table->request->lists_events) return;
     /* A call's own events lie in what is called, but it reads best as part of the line that made it. */
     rulec_event placed = *event;
     if (table->call_site.file) placed.place = table->call_site;
@@ -358,6 +367,7 @@ static void trace(rulec_context *context, const rulec_event *event) {
         note_call(table, event);
         return;
     }
+    if (play->watch && !is_note && !table->open_defaults) rulec_watch_event(play->watch, event);
     if (!is_note && !is_explained(table, event->kind) && !table->request->lists_events) return;
     event = &placed;
     play->cut_short = table->event_count == MOST_EVENTS;
@@ -367,6 +377,7 @@ static void trace(rulec_context *context, const rulec_event *event) {
         Buffer note = {.arena = &table->job->arena};
         rulec_say_message(&note, event, event->count);
         rulec_add_word(table->job, &play->notes, buffer_text(&note));
+        if (play->watch) rulec_watch_event(play->watch, event);
     }
     if (is_explained(table, event->kind)) rulec_account_add(play->account, event);
     if (table->request->lists_events) rulec_say_event(&play->events, event);
@@ -421,6 +432,8 @@ static rulec_status play_with(rulec_job *job, const rulec_request *request, size
     if (job->failed) return RULEC_NO_MEMORY;
 
     memcpy(play->after, play->before, entry->frame->size);
+    if (request->watches) play->watch = rulec_watch_start(job, entry, play->after);
+    if (play->watch) context.choose = choose_in_view;
     rulec_status status = entry->call(&context, entry, play->after);
     rulec_free_opponent(&table.opponent);
     if (play->prompt) return RULEC_OK;

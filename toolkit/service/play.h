@@ -4,6 +4,7 @@
 
 #include "toolkit/service/explain.h"
 #include "toolkit/service/request.h"
+#include "toolkit/service/watch.h"
 
 /* What a call needs to know to go on. Unless the request's `caller` answers at once, the answer is added to the script,
  * and it is all played again. */
@@ -35,6 +36,7 @@ typedef struct rulec_play {
     rulec_words choices, choices_json, notes;
     Buffer events; /* The items of a JSON array. */
     rulec_account *account;
+    rulec_watch *watch;
     uint64_t playouts; /* For each choice, if best play was an estimate; else 0. */
     bool cut_short;    /* There were too many events to keep. */
 } rulec_play;

@@ -49,7 +49,7 @@ typedef struct rulec_request {
     /* For run. */
     const rulec_json *dice, *choices; /* Arrays, or NULL. */
     bool asks_choices, asks_dice;     /* Stop where the script ends, with a question. */
-    bool explains, lists_events, keeps_notes, keeps_dice;
+    bool explains, lists_events, keeps_notes, keeps_dice, watches;
     uint64_t depth; /* The last level of the explanation, or 0 for all. */
 
     /* For odds and sim. */

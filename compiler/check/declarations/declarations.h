@@ -78,6 +78,11 @@ IrExprs read_parameters(Body *body);
  * False if it must not be run. */
 bool add_function(Checker *checker, IrFunction *function, Field *parameters);
 
+/* ---- players.c ---- */
+
+/* Once all functions have been checked. */
+void check_players(Checker *checker);
+
 /* ---- situations.c ---- */
 
 /* Adds each IR_SITUATION to a finished function that chooses. */

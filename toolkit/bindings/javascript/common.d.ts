@@ -155,6 +155,9 @@ export interface EntryDescription {
   doc?: string;
   rolls: boolean;
   chooses: boolean;
+  /** Where `players play` or `players see` names it, a number that ascends in the order written. */
+  played?: number;
+  seen?: number;
   parameters: FieldDescription[];
   result: TypeDescription | null;
 }
