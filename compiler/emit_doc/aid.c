@@ -7,13 +7,36 @@
 #include <ctype.h>
 #include <string.h>
 
-const char *aid_title(const Aid *aid, const char *name) {
-    char *title = arena_text(aid->arena, name, strlen(name));
-    for (char *at = title; *at; at++) {
-        if (*at == '_' || *at == '.') *at = ' ';
+void aid_learn_capitals(Aid *aid, const char *text) {
+    for (size_t length; text && *text; text += length + (text[length] != '\0')) {
+        for (length = 0; isalnum((unsigned char)text[length]);) length++;
+        if (length < 2 || strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != length) continue;
+        const char *word = arena_text(aid->arena, text, length);
+        map_put(aid->arena, &aid->capitals, label_fold(aid->arena, word), word);
     }
+}
+
+const char *aid_words(const Aid *aid, const char *name) {
+    Buffer words = {.arena = aid->arena};
+    for (size_t length; *name; name += length + (name[length] != '\0')) {
+        length = strcspn(name, "_. ");
+        const char *word = arena_text(aid->arena, name, length), *capitals = map_get(&aid->capitals, word);
+        buffer_printf(&words, "%s%s", words.length ? " " : "", capitals ? capitals : word);
+    }
+    return buffer_text(&words);
+}
+
+const char *aid_title(const Aid *aid, const char *name) {
+    char *title = arena_printf(aid->arena, "%s", aid_words(aid, name));
+    char *last = strrchr(title, ' ');
     title[0] = (char)toupper((unsigned char)title[0]);
+    if (last && strlen(last) == 2) last[1] = (char)toupper((unsigned char)last[1]); /* "Variant B" */
     return title;
+}
+
+const char *aid_label(const Aid *aid, const char *label) {
+    if (label[strcspn(label, " .")] || !strchr(label, '_') || label[0] == '_') return label;
+    return aid_words(aid, label);
 }
 
 const char *aid_heading(const Aid *aid, ChartColumn part, const char *name) {
@@ -40,14 +63,22 @@ static void add_value(const Aid *aid, Buffer *cell, const Type *type, const void
         text.length = 0;
         (type->kind == RULEC_SET ? rulec_text_members : rulec_text_value)(&text, &spelt, value);
     }
-    buffer_add(cell, rulec_text_end(&text));
+    const char *shown = rulec_text_end(&text);
+    buffer_add(cell, type->kind == RULEC_ENUM ? aid_label(aid, shown) : shown);
 }
 
 static void add_cell(const Aid *aid, Buffer *cell, const Type *type, const void *value) {
     if (type->kind == RULEC_BOOL) {
         buffer_add(cell, *(const bool *)value ? "yes" : "no");
+    } else if (type == &type_number) {
+        add_number_text(cell, *(const rulec_number *)value);
     } else if (type->kind == RULEC_OPTIONAL) {
         if (rulec_count(type, value)) add_cell(aid, cell, type->item, rulec_items(type, value));
+    } else if (type->kind == RULEC_RECORD && !type_is_unit(type)) {
+        for (const Field *field = type->fields; field < type->fields + type->count; field++) {
+            const char *part = aid_cell(aid, field->type, rulec_at(value, field->offset));
+            if (*part) buffer_printf(cell, "%s%s %s", cell->length ? "; " : "", aid_words(aid, field->name), part);
+        }
     } else if (type_is_list(type) || type->kind == RULEC_PER) {
         for (int32_t i = 0, run; i < rulec_count(type, value); i += run) {
             run = count_alike(type, value, i);
@@ -77,7 +108,7 @@ static bool is_shown_as_typed(const Type *type) {
 
 const char *aid_spelt_cell(const Aid *aid, ChartColumn part, const AstExpr *written, const void *value) {
     const char *typed = is_shown_as_typed(part.type) ? spelt_value(aid->workspace, part, value) : NULL;
-    if (typed) return typed;
+    if (typed) return aid_label(aid, typed);
     const Type *type = part.type;
     if (type->kind == RULEC_OPTIONAL && rulec_count(type, value)) {
         value = rulec_items(type, value);
@@ -85,7 +116,10 @@ const char *aid_spelt_cell(const Aid *aid, ChartColumn part, const AstExpr *writ
     }
     if (type != &type_number) return aid_cell(aid, type, value);
     rulec_number number = *(const rulec_number *)value;
-    if (written && written->kind == AST_NUMBER && rulec_number_equal(written->number, number))
+    bool is_fraction = written && ast_is_binary(written, OP_DIVIDE) && written->left->kind == AST_INT &&
+                       written->right->kind == AST_INT && written->left->number.numerator == number.numerator &&
+                       written->right->number.numerator == number.denominator;
+    if (is_fraction || (written && written->kind == AST_NUMBER && rulec_number_equal(written->number, number)))
         return span_text(aid->arena, written->span);
     while (written && written->kind == AST_UNARY) written = written->left;
     bool is_percentage = written && written->kind == AST_NUMBER && written->percent;
@@ -111,18 +145,18 @@ void aid_function_card(Aid *aid, const Symbol *symbol, const char *title) {
         buffer_printf(&signature, "%s%s", parameter == decl->fields.items ? "" : ", ", parameter->name.text);
     }
     buffer_add(&signature, ")");
-    page_card(&aid->page, title ? title : aid_title(aid, symbol->name), buffer_text(&signature));
+    /* Only a formula is printed as it was written, and so needs the names of its parameters. */
+    page_card(&aid->page, title ? title : aid_title(aid, symbol->name),
+              symbol->kind == DECL_FORMULA ? buffer_text(&signature) : NULL);
     FOR_EACH(part, symbol->decls) page_prose(&aid->page, (*part)->doc);
     FOR_EACH(parameter, decl->fields) {
         if (parameter->doc)
-            page_note(&aid->page, arena_printf(aid->arena, "`%s`: %s", parameter->name.text, parameter->doc));
+            page_note(&aid->page,
+                      arena_printf(aid->arena, "%s: %s", aid_title(aid, parameter->name.text), parameter->doc));
     }
 }
 
-void aid_field_notes(Aid *aid, const void *owner, const Type *record) {
-    for (const Field *field = record->fields; field < record->fields + record->count; field++) {
-        if (!field->doc) continue;
-        const char *heading = aid_heading(aid, (ChartColumn){owner, field->offset, field->type}, field->name);
-        page_note(&aid->page, arena_printf(aid->arena, "%s: %s", heading, field->doc));
-    }
+void aid_field_note(Aid *aid, const void *owner, size_t offset, const Field *field) {
+    const char *heading = aid_heading(aid, (ChartColumn){owner, offset + field->offset, field->type}, field->name);
+    if (field->doc) page_note(&aid->page, arena_printf(aid->arena, "%s: %s", heading, field->doc));
 }

@@ -107,19 +107,19 @@ void aid_roster(Aid *aid, const Type *type) {
             PUSH(aid->arena, varied, *part);
             aid_add_cell(aid, &panel, part->heading);
             panel.width++;
-        } else if (*cell) {
+        } else if (*cell && strcmp(cell, "0") != 0 && strcmp(cell, "no") != 0) {
             buffer_printf(&shared, "%s%s %s", shared.length ? "; " : "", part->heading, cell);
         }
     }
     for (int row = 0; row < rows.count; row++) {
         if (names->titles) aid_add_cell(aid, &panel, names->titles[row]);
-        aid_add_cell(aid, &panel, names->labels[row]);
+        aid_add_cell(aid, &panel, aid_label(aid, names->labels[row]));
         FOR_EACH(part, varied)
             aid_add_cell(aid, &panel, cell_of_part(aid, part, rulec_nth(rows.items, rows.size, row)));
     }
     page_panel(&aid->page, &panel);
     if (shared.length) page_note(&aid->page, arena_printf(aid->arena, "For all: %s.", buffer_text(&shared)));
-    aid_field_notes(aid, record, record);
+    for (int i = 0; i < record->count; i++) aid_field_note(aid, record, 0, &record->fields[i]);
 }
 
 /* ---- Tables ---- */
@@ -129,6 +129,7 @@ static const char *key_cell(const Aid *aid, const KeyPart *key, const char *cell
     rulec_kind kind = (key->type->kind == RULEC_OPTIONAL ? key->type->item : key->type)->kind;
     bool is_figure = kind == RULEC_INT || kind == RULEC_NUMBER;
     if (strcmp(cell, "*") == 0) return "any";
+    if (!is_figure && !strstr(cell, "..")) return aid_label(aid, cell);
     if (strchr(cell, '"') || strstr(cell, "...")) return cell;
     size_t low = strspn(cell, "0123456789");
     if (is_figure && low && cell[low] == '-' && isdigit((unsigned char)cell[low + 1]))
@@ -142,9 +143,16 @@ static const char *key_cell(const Aid *aid, const KeyPart *key, const char *cell
     return buffer_text(&text);
 }
 
+/* A record that may be missing has columns all the same. */
+static ChartColumn result_column(const IrTable *table, const Type *result) {
+    bool is_optional_record = result->kind == RULEC_OPTIONAL && is_plain_record(result->item);
+    return is_optional_record ? (ChartColumn){table, result->offset, result->item} : (ChartColumn){table, 0, result};
+}
+
 static Panel table_panel(const Aid *aid, const IrTable *table, const Chart *chart) {
     Parts parts = {0};
-    split(aid, &parts, is_plain_record(chart->result) ? "" : table->name, (ChartColumn){table, 0, chart->result});
+    ChartColumn whole = result_column(table, chart->result);
+    split(aid, &parts, is_plain_record(whole.type) ? "" : table->name, whole);
     Panel panel = {.width = chart->keys.count + parts.count, .key_width = chart->keys.count};
     for (int i = 0; i < chart->keys.count; i++)
         aid_add_cell(aid, &panel, aid_heading(aid, key_column(table, i), chart->keys.items[i].name));
@@ -153,7 +161,8 @@ static Panel table_panel(const Aid *aid, const IrTable *table, const Chart *char
     FOR_EACH(result, chart->results) {
         for (int i = 0; i < chart->keys.count; i++)
             aid_add_cell(aid, &panel, key_cell(aid, &chart->keys.items[i], *cell++));
-        FOR_EACH(part, parts) aid_add_cell(aid, &panel, cell_of_part(aid, part, *result));
+        bool is_absent = whole.type != chart->result && !rulec_count(chart->result, *result);
+        FOR_EACH(part, parts) aid_add_cell(aid, &panel, is_absent ? "–" : cell_of_part(aid, part, *result));
     }
     return panel;
 }
@@ -186,5 +195,7 @@ void aid_table(Aid *aid, const Symbol *symbol, const IrTable *table) {
     if (!table->is_grid && (table->is_first || symbol->decls.count > 1)) {
         page_note(&aid->page, "Use the first row that matches.");
     }
-    if (is_plain_record(chart.result)) aid_field_notes(aid, table, chart.result);
+    ChartColumn whole = result_column(table, chart.result);
+    for (int i = 0; is_plain_record(whole.type) && i < whole.type->count; i++)
+        aid_field_note(aid, table, whole.offset, &whole.type->fields[i]);
 }

@@ -58,7 +58,7 @@ static void add_scales(Aid *aid) {
         Buffer values = {.arena = aid->arena};
         if (type->kind == RULEC_INT) buffer_printf(&values, "%d to %d", type->low, type->high);
         for (int i = 0; type->labels && i < type->count; i++)
-            buffer_printf(&values, "%s%s", i ? ", " : "", type->labels[i]);
+            buffer_printf(&values, "%s%s", i ? ", " : "", aid_label(aid, type->labels[i]));
         aid_add_cell(aid, &panel, aid_title(aid, type->name));
         aid_add_cell(aid, &panel, buffer_text(&values));
         aid_add_cell(aid, &panel, type->doc);
@@ -119,6 +119,19 @@ static const char *const *tag_names(Workspace *workspace, const IrProgram *progr
     return names;
 }
 
+static void learn_capitals(Aid *aid) {
+    aid_learn_capitals(aid, aid->program->doc);
+    FOR_EACH(type, aid->program->types) {
+        const Type *record = (*type)->kind == RULEC_ENUM ? (*type)->item : *type;
+        for (int i = 0; record && record->kind == RULEC_RECORD && i < record->count; i++) {
+            ChartColumn part = {record, record->fields[i].offset, record->fields[i].type};
+            const char *header = spelt_header(aid->workspace, part);
+            /* Some sheets have every header in capitals. */
+            if (header && strlen(header) <= strlen("FNP")) aid_learn_capitals(aid, header);
+        }
+    }
+}
+
 void emit_doc(Workspace *workspace, Compiled compiled, Outputs *outputs) {
     static const struct {
         const char *title;
@@ -136,6 +149,7 @@ void emit_doc(Workspace *workspace, Compiled compiled, Outputs *outputs) {
                .program = program,
                .tag_names = tag_names(workspace, program),
                .outputs = outputs};
+    learn_capitals(&aid);
     aid.page = page_start(aid.arena, aid_title(&aid, program->name));
     page_prose(&aid.page, program->doc);
     for (int i = 0; i < COUNT_OF(chapters); i++) {

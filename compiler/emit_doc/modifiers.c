@@ -12,6 +12,7 @@ enum { MOST_BEARERS = 12 };
 typedef struct {
     const AstLine *line;
     const AstDecl *tag;
+    const IrFunction *modifier;
 } Entry;
 
 static const char *comment_at(const Aid *aid, const char *text) {
@@ -39,7 +40,7 @@ static const char *comment_of(const Aid *aid, const AstLine *line) {
 
 static bool is_group(const AstLine *line) { return line->kind >= LINE_BEST_OF; }
 
-static const char *effect_of(const Aid *aid, const AstLine *line) {
+static const char *effect_of(const Aid *aid, const IrFunction *modifier, const AstLine *line) {
     static const char *const words[] = {
         [LINE_ADD] = "+",
         [LINE_SUBTRACT] = "−",
@@ -55,11 +56,11 @@ static const char *effect_of(const Aid *aid, const AstLine *line) {
     };
     if (line->kind == LINE_IGNORE) return arena_printf(aid->arena, "ignore “%s”", line->ignored.text);
     if (!line->amount) return words[line->kind];
-    return arena_printf(aid->arena, "%s %s", words[line->kind], span_on_one_line(aid->arena, line->amount->span));
+    return arena_printf(aid->arena, "%s %s", words[line->kind], aid_phrase(aid, modifier, line->amount, false));
 }
 
-static const char *condition_of(const Aid *aid, const AstLine *line) {
-    return line->condition ? span_on_one_line(aid->arena, line->condition->span) : NULL;
+static const char *condition_of(const Aid *aid, const IrFunction *modifier, const AstLine *line) {
+    return line->condition ? aid_phrase(aid, modifier, line->condition, true) : NULL;
 }
 
 /* ---- Modifiers ---- */
@@ -81,10 +82,13 @@ enum { STAGE_COUNT = 6 };
 
 static void add_line(const Aid *aid, Panel *panel, Entry entry, const char *bearer, int depth) {
     const AstLine *line = entry.line;
-    const char *label = line->label.text, *when = condition_of(aid, line), *comment = comment_of(aid, line);
+    const char *label = line->label.text, *when = condition_of(aid, entry.modifier, line),
+               *comment = comment_of(aid, line);
     if (entry.tag && depth == 0) {
-        const char *has = arena_printf(aid->arena, "%s has %s", entry.tag->on.text ? entry.tag->on.text : bearer,
-                                       aid_tag_name(aid, entry.tag->name.text));
+        const char *has =
+            arena_printf(aid->arena, "%s has %s", aid_words(aid, entry.tag->on.text ? entry.tag->on.text : bearer),
+                         aid_tag_name(aid, entry.tag->name.text));
+        if (strncmp(has, "self ", strlen("self ")) == 0) has += strlen("self ");
         bool loose =
             when && !line->condition->bracketed && line->condition->kind == AST_BINARY && line->condition->op == OP_OR;
         when = when ? arena_printf(aid->arena, loose ? "%s and (%s)" : "%s and %s", has, when) : has;
@@ -92,24 +96,26 @@ static void add_line(const Aid *aid, Panel *panel, Entry entry, const char *bear
     }
     Buffer effect = {.arena = aid->arena};
     for (int i = 0; i < depth; i++) buffer_add(&effect, "↳ ");
-    buffer_add(&effect, effect_of(aid, line));
+    buffer_add(&effect, effect_of(aid, entry.modifier, line));
     aid_add_cell(aid, panel, label);
     aid_add_cell(aid, panel, buffer_text(&effect));
     aid_add_cell(aid, panel, when);
     aid_add_cell(aid, panel, comment);
-    FOR_EACH(inner, line->lines) add_line(aid, panel, (Entry){*inner, entry.tag}, bearer, depth + 1);
+    FOR_EACH(inner, line->lines) add_line(aid, panel, (Entry){*inner, entry.tag, entry.modifier}, bearer, depth + 1);
 }
 
 static void add_modifier(Aid *aid, const Symbol *symbol, const char *title, bool takes_tags) {
+    const IrFunction *modifier = ir_find_function(aid->program, symbol->name);
     VECTOR(Entry) entries = {0};
     FOR_EACH(decl, symbol->decls) {
-        FOR_EACH(line, (*decl)->lines) PUSH(aid->arena, entries, (Entry){*line, NULL});
+        FOR_EACH(line, (*decl)->lines) PUSH(aid->arena, entries, (Entry){*line, NULL, modifier});
     }
     FOR_EACH(tag, aid->rules->symbols) {
         if (!takes_tags || (*tag)->kind != DECL_TAG) continue;
         FOR_EACH(decl, (*tag)->decls) {
             FOR_EACH(line, (*decl)->lines) {
-                if (strcmp((*line)->modifier.text, symbol->name) == 0) PUSH(aid->arena, entries, (Entry){*line, *decl});
+                if (strcmp((*line)->modifier.text, symbol->name) == 0)
+                    PUSH(aid->arena, entries, (Entry){*line, *decl, modifier});
             }
         }
     }
@@ -138,13 +144,13 @@ void aid_modifier(Aid *aid, const Symbol *symbol) {
 
 /* ---- Tags ---- */
 
-static void say_line(const Aid *aid, Buffer *text, const AstLine *line) {
-    buffer_add(text, effect_of(aid, line));
+static void say_line(const Aid *aid, Buffer *text, const IrFunction *modifier, const AstLine *line) {
+    buffer_add(text, effect_of(aid, modifier, line));
     FOR_EACH(inner, line->lines) {
         buffer_add(text, inner == line->lines.items ? " " : ", ");
-        say_line(aid, text, *inner);
+        say_line(aid, text, modifier, *inner);
     }
-    if (line->condition) buffer_printf(text, " when %s", condition_of(aid, line));
+    if (line->condition) buffer_printf(text, " when %s", condition_of(aid, modifier, line));
 }
 
 static const char *effects_of_tag(const Aid *aid, const Symbol *tag) {
@@ -153,7 +159,7 @@ static const char *effects_of_tag(const Aid *aid, const Symbol *tag) {
         FOR_EACH(line, (*decl)->lines) {
             buffer_printf(&text, "%s%s ", text.length ? "; " : "", aid_title(aid, (*line)->modifier.text));
             if ((*decl)->on.text) buffer_printf(&text, "(as its %s) ", (*decl)->on.text);
-            say_line(aid, &text, *line);
+            say_line(aid, &text, ir_find_function(aid->program, (*line)->modifier.text), *line);
         }
     }
     return buffer_text(&text);

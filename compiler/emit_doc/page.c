@@ -113,7 +113,8 @@ static void add_paragraphs(Page *page, const char *attributes, const char *text)
     while (text && *(text += strspn(text, " \t\n"))) {
         const char *end = strstr(text, "\n\n");
         if (!end) end = text + strlen(text);
-        add_paragraph(page, attributes, text, end);
+        /* A list of commands is for the designer. */
+        if (strncmp(text, "rulec ", strlen("rulec ")) != 0) add_paragraph(page, attributes, text, end);
         text = end;
     }
 }

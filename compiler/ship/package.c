@@ -87,7 +87,7 @@ static void add_module(Buffer *page, const char *text) {
     }
 }
 
-/* The calculator as one file, in which each line `<!-- include PATH -->` has become that file of the bindings. */
+/* The page as one file, in which each line `<!-- include PATH -->` has become that file of the bindings. */
 static const char *bundled_page(Arena *arena) {
     static const char mark[] = "<!-- include ";
     Buffer page = {.arena = arena};

@@ -1,79 +1,13 @@
-// The calculator in headless Chromium. The arguments are the pages of zoo.rules and of each game.
+// The page's form, links and faults, and every view of every game, in Chromium.
 import assert from "node:assert/strict";
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import test, { after } from "node:test";
-import { pathToFileURL } from "node:url";
+import test from "node:test";
+import { control, DESK, pages, PHONE, press, settled, shown, visit } from "./page_browser.mjs";
 
-const { chromium } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
-const executablePath = process.env.CHROMIUM || execSync("command -v chromium").toString().trim();
-// The page is a file, and the browser's own services have no business on the network either.
-const args = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic", "--disable-gpu"];
-const browser = await chromium.launch({ executablePath, args });
-after(() => browser.close());
-
-const pages = new Map(process.argv.slice(2).map((file) => [path.basename(path.resolve(file, "../..")), file]));
-const PHONE = { viewport: { width: 375, height: 740 }, colorScheme: "dark" };
-const DESK = { viewport: { width: 1280, height: 900 } };
-
-/** Fails on any error in the page, any dialog, and any request for another file. */
-async function visit(game, hash, body, screen = DESK) {
-  const page = await browser.newPage({ ...screen, offline: true });
-  page.setDefaultTimeout(120000);
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error.stack));
-  page.on("dialog", (dialog) => troubles.push(dialog.message()) && dialog.dismiss());
-  page.on(
-    "request",
-    (request) => /^(blob:|data:|file:.*index\.html)/.test(request.url()) || troubles.push(request.url()),
-  );
-  try {
-    await page.goto(pathToFileURL(pages.get(game)) + hash);
-    await page.locator("#results[aria-busy]").waitFor();
-    await body(page);
-  } finally {
-    await page.close();
-    assert.deepEqual(troubles, []);
-  }
-}
-
-const settled = (page) => page.locator('#results[aria-busy="false"]:not(.stale) #view > *').first().waitFor();
-const shown = (page) => settled(page).then(() => page.locator("#results").innerText());
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-test("from the keyboard alone, a roll is that of rulec, and its address shares it", () =>
-  visit("risk", "#battle", async (page) => {
-    for (const [key, text] of [["Tab"], ["Tab", "30"], ["Tab", "20"], ["Enter"]]) {
-      await page.keyboard.press(key);
-      if (text) await page.keyboard.type(text);
-    }
-    const text = await shown(page);
-    const words = [
-      "run",
-      process.env.RISK,
-      "battle",
-      "attackers=30",
-      "defenders=20",
-      "--seed",
-      text.match(/seed (\d+)/)[1],
-    ];
-    const { result, attackers } = JSON.parse(execFileSync(process.env.RULEC, [...words, "--json"]));
-    assert.match(text, new RegExp(`Result\\s+${result}\\s+Attackers\\s+${attackers}\\b`));
-    assert.match(text, /\d+ against \d+/);
-    await visit("risk", new URL(page.url()).hash, async (other) => assert.equal(await shown(other), text));
-  }));
-
-test("a hex is shown and typed as the map prints it", () =>
-  visit("hex", "#stack", async (page) => {
-    const box = page.getByLabel("H", { exact: true });
-    assert.match(await box.inputValue(), /^[A-H][1-6]$/);
-    await box.fill("f3");
-    await page.locator("form").evaluate((form) => form.requestSubmit());
-    assert.match(await shown(page), /Garrison/);
-  }));
+const OLD_LINKS = JSON.parse(readFileSync(new URL("links_of_1.0.0.json", import.meta.url), "utf8"));
 
 test("the page names hexes as rulec does", async () => {
   const source = readFileSync(new URL("../../toolkit/bindings/page/hexes.js", import.meta.url), "utf8");
@@ -95,47 +29,61 @@ test("the page names hexes as rulec does", async () => {
   rmSync(path.dirname(file), { recursive: true });
 });
 
-test("exact odds follow the form", () =>
-  visit("risk", "#battle?attackers=10&defenders=10&$view=odds", async (page) => {
-    assert.match(await shown(page), /Exact odds.*attacker\s+56\.76%/s);
-    await page.getByLabel("Attackers", { exact: true }).first().fill("1");
-    await page.getByLabel("Defenders", { exact: true }).first().fill("1");
-    assert.match(await shown(page), /attacker\s+41\.67%/);
+for (const { link, shows } of OLD_LINKS) {
+  test(`a link that 1.0.0 made opens whole: ${link.slice(0, 40)}`, () =>
+    visit("old_links", link, async (page) => {
+      const text = await shown(page);
+      for (const pattern of shows) assert.match(text, new RegExp(pattern, "i"));
+    }));
+}
+
+test("the menu has what players play, and the helpers on request", () =>
+  visit("three_phase", "", async (page) => {
+    assert.deepEqual(await page.locator(".menu option").allInnerTexts(), ["Battle", "Duel"]);
+    await page.getByLabel("All rules").check();
+    assert.ok((await page.locator(".menu option").allInnerTexts()).includes("Blow"));
   }));
 
-test("a job too large is simulated and says so, while the page goes on answering", () =>
+test("a hex is typed as the map prints it, or touched", () =>
+  visit("hex", "#combat", async (page) => {
+    await page.getByLabel("All rules").check();
+    await page.selectOption(".menu", "stack");
+    await page.getByLabel("H", { exact: true }).fill("b3");
+    assert.match(await shown(page, ".verdict"), /Old Guard/);
+    await page.selectOption(".menu", "has_room");
+    await press(page, "H: choose on the map");
+    await press(page, "F3");
+    assert.equal(await page.getByLabel("H", { exact: true }).inputValue(), "F3");
+  }));
+
+test("a job too large is simulated and says so, and keeps its trials when a longer try is stopped", () =>
   visit("zoo", "#lottery?$view=odds", async (page) => {
-    const isStillBusy = () =>
-      new Promise((resolve) => requestAnimationFrame(() => resolve(document.querySelector("#results").ariaBusy)));
-    assert.equal(await page.evaluate(isStillBusy), "true");
-    assert.match(await shown(page), /Simulated\..*played [\d,]+ times/s);
+    const [basis] = (await shown(page)).match(/Simulated\. It was played [\d,]+ times/);
+    await control(page, "Try longer for exact odds").click();
+    await page.getByRole("button", { name: "Stop" }).click();
+    assert.ok((await shown(page)).includes(basis));
+    assert.equal(await page.locator(".status").innerText(), "");
   }));
 
 test("a new request ends one that is running", () =>
   visit("zoo", "#lottery?$view=odds", async (page) => {
+    await press(page, "Play");
     await press(page, "Roll");
-    assert.match(await shown(page), /Rolled with the seed/);
+    assert.match(await shown(page, ".headline"), /^\d+$/);
   }));
 
-test("an army is an editable list, and choices are asked", () =>
-  visit("zoo", "#strike?army=[]&foe=Horse+Guard", async (page) => {
-    await press(page, "Add to Army");
-    await page.getByLabel("How many").fill("3");
-    await press(page, "Add to Army");
-    await page.getByRole("button", { name: "Remove from Army" }).last().click();
-    await page.getByText("Adjust", { exact: true }).last().click();
+test("an army is an editable list, whose limit is told in plain words", () =>
+  visit("three_phase", "#battle?attackers=[]", async (page) => {
+    await press(page, "Add to Attackers");
+    await page.getByLabel("How many in Attackers").fill("13");
+    assert.match(await shown(page), /room for 12 in all, and this makes 13/);
+    await page.getByLabel("How many in Attackers").fill("2");
+    await page.getByText("Adjust", { exact: true }).first().click();
     await page.getByRole("spinbutton", { name: "Strength" }).fill("60");
-    await page.getByLabel("Ask me").check();
-    await press(page, "Roll");
-    await press(page, "yes");
-    await settled(page);
-    await press(page, "no");
-    const text = await shown(page);
-    assert.match(text, /Result\s+no.*Strength: \d+ was 60/s);
-    assert.equal(text.match(/» Spear Levy [12] strikes/g).length, 2);
+    const cards = await shown(page, ".army:first-child");
+    assert.equal(cards.match(/Strength\s+60/g).length, 2);
     await page.reload();
-    assert.equal(await shown(page), text);
-    assert.equal(await page.getByLabel("How many").inputValue(), "3");
+    assert.equal(await shown(page, ".army:first-child"), cards);
   }));
 
 test("a tag is given its values", () =>
@@ -143,7 +91,6 @@ test("a tag is given its values", () =>
     await page.getByText("Adjust", { exact: true }).click();
     await page.getByRole("checkbox", { name: "hardy" }).check();
     await page.getByRole("textbox", { name: "Shrugs" }).fill("2d8");
-    await press(page, "Work it out");
     assert.match(await shown(page), /hardy \(clear, 2d8\), hardy \(1\/2, d4\)/);
   }));
 
@@ -151,9 +98,9 @@ test("labels stay text", () =>
   visit("zoo", "#omen?$view=odds", async (page) => {
     const label = "<img src=x onerror=alert(1)>";
     assert.ok((await shown(page)).includes(label));
-    await page.selectOption("#entry", "weather");
+    await page.getByLabel("All rules").check();
+    await page.selectOption(".menu", "weather");
     await page.getByLabel("Sky").selectOption(label);
-    await press(page, "Work it out");
     assert.ok((await shown(page)).includes(label));
     assert.equal(await page.locator("img").count(), 0);
   }));
@@ -161,54 +108,90 @@ test("labels stay text", () =>
 test("a board is pasted in as CSV", () =>
   visit("zoo", "#march", async (page) => {
     await page.getByRole("textbox", { name: "Field" }).fill('plain,"wood"\n,plain\n');
-    await press(page, "Work it out");
-    assert.match(await shown(page), /Result\s+4\b/);
+    assert.equal(await shown(page, ".headline"), "4");
   }));
 
-test("a fault, or a link that does not fit the rules, is reported", async () => {
+test("a fault, or a link that does not fit the rules, is told in a player's words", async () => {
   const reports = {
-    "#strike?sky=Heavy+Rain&$view=roll&$seed=1": /do not allow that.*no one fights/s,
-    "#strike?foe=Dragon&$view=odds": /Dragon/,
+    "#strike?sky=Heavy+Rain&$view=roll&$seed=1": /do not allow that.*No one fights/s,
+    "#strike?foe=Dragon&$view=odds": /Foe: no “Troop” is named “Dragon”/,
+    "#strike?$view=roll&$seed=1&$choices=[7]": /does not fit/,
+    "#ratio?b=0": /could not be worked out/,
     "#strike?fo=1&$view=odds": /“fo”/,
     "#gone": /“gone”/,
   };
   for (const [hash, report] of Object.entries(reports)) {
-    await visit("zoo", hash, async (page) => assert.match(await shown(page), report));
+    await visit("zoo", hash, async (page) => {
+      assert.match(await shown(page), report);
+      assert.doesNotMatch(await shown(page), /`|\.rules/);
+    });
   }
 });
 
-for (const game of pages.keys()) {
-  const screenshot = (page, name) =>
-    page.screenshot({ path: `${process.env.SCREENSHOTS}/${game}-${name}.png`, fullPage: true });
+test("the table mounts in any element on any engine, and again when the rules change", async () => {
+  const file = path.join(mkdtempSync(path.join(tmpdir(), "mount-")), "rules.rules");
+  const serve = (request) =>
+    JSON.parse(execFileSync(process.env.RULEC, ["serve", file], { input: JSON.stringify(request) }));
+  await visit("risk", "", async (page) => {
+    await page.exposeFunction("serve", serve);
+    writeFileSync(file, "ruleset edited\nformula total(men: int = 1, gone: int = 0) = 2 * men\n");
+    const script = await page.locator("script[type=module]").textContent();
+    const mount = `const engine = { send: serve, cancel() {} };
+      const described = () => serve({ command: "describe", boards: true });
+      document.body.replaceChildren(make("div"));
+      const table = mountTable(document.body.firstChild, { engine, description: await described() });
+      window.remount = async () => table.remount(await described());`;
+    await page.addScriptTag({ type: "module", content: script.replace(/^startPage\(\)[^]*/m, mount) });
+    await page.getByLabel("Men").fill("7");
+    await page.getByLabel("Gone").fill("1");
+    assert.equal(await shown(page, ".headline"), "14");
+    writeFileSync(file, "ruleset edited\nformula total(men: int = 1) = 3 * men\n");
+    await page.evaluate(() => window.remount());
+    assert.equal(await shown(page, ".headline"), "21");
+  });
+  rmSync(path.dirname(file), { recursive: true });
+});
 
+for (const game of pages.keys()) {
   test(`${game}: each form gives values that its rule takes`, () =>
     visit(game, "", async (page) => {
-      for (const name of await page.locator("#entry option").evaluateAll((all) => all.map(({ value }) => value))) {
-        const text = await page.evaluate(async (name) => {
-          const [menu, results] = ["#entry", "#results"].map((id) => document.querySelector(id));
+      const faults = await page.evaluate(async () => {
+        const [menu, table] = [".menu", ".rulec-table"].map((selector) => document.querySelector(selector));
+        document.querySelector(".top input")?.click();
+        const faults = [];
+        for (const name of [...menu.options].map(({ value }) => value)) {
           menu.value = name;
-          menu.dispatchEvent(new Event("input", { bubbles: true }));
-          document.querySelector("#roll").click();
-          if (document.querySelector("form:invalid")) return "the form is not valid";
-          while (results.ariaBusy === "true") await new Promise((resolve) => setTimeout(resolve, 5));
-          return document.querySelector('[data-status^="bad_"]')?.textContent;
-        }, name);
-        assert.equal(text, undefined, name);
-      }
+          menu.dispatchEvent(new Event("change"));
+          while (table.ariaBusy === "true") await new Promise((resolve) => setTimeout(resolve));
+          const fault = document.querySelector('[data-status^="bad_"], [data-status="broken"]');
+          if (fault) faults.push(`${name}: ${fault.textContent}`);
+        }
+        return faults;
+      });
+      assert.deepEqual(faults, []);
     }));
 
-  test(`${game}: the page opens on a battle that rolls and has odds, and fits a phone`, async () => {
-    await visit(game, "", async (page) => {
-      await press(page, "Odds");
-      assert.match(await shown(page), /\d%/);
-      await screenshot(page, "odds");
-    });
-    const onPhone = async (page) => {
-      await press(page, "Roll");
-      assert.match(await shown(page), /Step by step/i);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-      await screenshot(page, "phone");
-    };
-    await visit(game, "", onPhone, PHONE);
-  });
+  test(`${game}: it opens on a battle that plays, and each view fits a desk and a phone`, () =>
+    visit(game, "", async (page) => {
+      async function look(view) {
+        for (const [name, screen] of Object.entries({ phone: PHONE, desk: DESK })) {
+          await page.setViewportSize(screen);
+          assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), screen.width, view);
+          await page.screenshot({ path: `${process.env.SCREENSHOTS}/${game}-${view}-${name}.png` });
+        }
+        assert.doesNotMatch(await page.locator("body").innerText(), /README|undefined|NaN|"q"|\[object/);
+      }
+      await settled(page);
+      await look("start");
+      await page.locator(".start button").last().press("Enter");
+      await shown(page, ".verdict");
+      await look("result");
+      await control(page, "Odds").click();
+      await page.locator(".charts").waitFor();
+      await look("odds");
+      if (!(await control(page, "Match-ups").count())) return;
+      await control(page, "Match-ups").click();
+      await page.locator(".heat button:not(:empty)").first().waitFor();
+      await look("matchups");
+    }));
 }

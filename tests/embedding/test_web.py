@@ -1,4 +1,4 @@
-"""The npm package, as npm installs it, and the calculator in a real browser."""
+"""The npm package, as npm installs it, and the page in real browsers."""
 
 import functools
 import shutil
@@ -33,6 +33,8 @@ class Web(Scratch):
         run(ROOT / ".ci/node_modules/.bin/tsc", *options, "types.mts", "battle.mjs", cwd=project())
 
     def test_page(self):
-        """Leaves a screenshot of each game in build/embedding/screenshots."""
-        pages = [built(rules, "web") / "web/index.html" for rules in [ZOO, *GAMES]]
-        run("node", HERE / "page.test.mjs", *pages, RULEC=RULEC, RISK=RISK, SCREENSHOTS=WORK / "screenshots")
+        """Leaves screenshots of each game in build/embedding/screenshots."""
+        pages = [built(rules, "web") / "web/index.html" for rules in [ZOO, HERE / "old_links.rules", *GAMES]]
+        run("node", HERE / "page.test.mjs", *pages, RULEC=RULEC, SCREENSHOTS=WORK / "screenshots")
+        for browser in ("chromium", "firefox"):
+            run("node", HERE / "page_flows.test.mjs", *pages, RULEC=RULEC, BROWSER=browser)

@@ -1,7 +1,7 @@
 // Shows odds: bars for a few values, and a histogram for many numbers.
 
 import { foldout, make, paged } from "./dom.js";
-import { titled } from "./values.js";
+import { capitalised, rounded } from "./values.js";
 
 /** @typedef {import("../javascript/common.js").Summary} Summary */
 /** @typedef {Summary["values"]} Chances */
@@ -23,11 +23,6 @@ export function percent(chance) {
   return `${(chance * 100).toFixed(2)}%`;
 }
 
-/** @param {number} figure */
-function rounded(figure) {
-  return figure.toLocaleString("en", { maximumFractionDigits: 2 });
-}
-
 /**
  * @param {Chances} chances
  * @param {(value: unknown) => string} text
@@ -40,7 +35,7 @@ function bars(chances, text) {
     return make(
       "tr",
       {},
-      make("th", { scope: "row" }, text(value)),
+      make("th", { scope: "row" }, capitalised(text(value))),
       make("td", {}, bar),
       make("td", {}, percent(probability)),
     );
@@ -105,16 +100,15 @@ function figures(chances) {
 }
 
 /**
- * @param {Summary} summary
+ * @param {Summary} summary Its `field` is the title.
  * @param {(value: unknown) => string} text
  */
-export function chart({ field, values, mean, deviation }, text) {
+export function chart({ field: title, values, mean, deviation }, text) {
   const isWhole = values.every(({ value }) => typeof value === "number");
   const spread = deviation ? `, give or take ${rounded(deviation)}` : "";
   const average = mean !== undefined && typeof values[0].value !== "boolean" && `Average ${rounded(mean)}${spread}`;
-  const title = titled(field.replace(/^result\./, ""));
-  const heading = make("div", { class: "heading" }, make("h2", {}, title), make("p", { class: "doc" }, average));
-  const panel = make("div", { class: "panel" }, heading);
+  const heading = make("div", { class: "heading" }, make("h3", {}, title), make("p", { class: "doc" }, average));
+  const panel = make("section", { class: "panel" }, heading);
   if (values.length <= MOST_BARS) {
     panel.append(bars(values, text));
   } else if (isWhole) {

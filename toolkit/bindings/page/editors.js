@@ -1,146 +1,24 @@
 // The controls for a value of each type. A value that is no use, as from a damaged link, is shown as it is or left
 // empty, so that the player is told of it and nothing is guessed.
 
-import { foldout, make } from "./dom.js";
-import { alike, runsOf, titled, worded } from "./values.js";
+import { boardEditor } from "./board_editor.js";
+import { changed, grouped, labelled, labelMenu, numberBox } from "./controls.js";
+import { button, checkBox, foldout, make } from "./dom.js";
+import { suggestion } from "./suggestions.js";
+import { alike, captionOf, prose, runsOf, worded } from "./values.js";
 
 /** @typedef {import("./values.js").Schema} Schema */
 /** @typedef {import("./values.js").Whole} Whole */
 /** @typedef {import("./values.js").Type} Type */
-/** @typedef {{ element: HTMLElement, value: () => any }} Editor */
-
-/**
- * @typedef {object} Slot What is being edited.
- * @property {Schema} schema
- * @property {Whole} type
- * @property {any} value
- * @property {string} label
- * @property {string} [doc]
- * @property {boolean} [bare] The label is for screen readers alone.
- */
+/** @typedef {import("./controls.js").Slot} Slot */
+/** @typedef {import("./controls.js").Editor} Editor */
 
 const MOST_IN_LIST = 65535;
-let idCount = 0;
-
-/**
- * A value to start from, where the rules give no default.
- * @param {Schema} schema
- * @param {Type} named
- * @param {number} turn Varies the row of a roster, so that two sides differ.
- * @returns {any}
- */
-export function suggestion(schema, named, turn = 0) {
-  const type = schema.whole(named);
-  switch (type.kind) {
-    case "bool":
-      return false;
-    case "int":
-      if (type.clamps && type.low >= 0 && type.high <= 1000) return type.high;
-      return Math.max(type.low, Math.min(type.high, type.low >= 0 && type.high >= 20 ? 10 : 1));
-    case "number":
-      return 1;
-    case "dice":
-      return "d6";
-    case "text":
-      return "";
-    case "hex":
-      return schema.hexes.at(turn, turn);
-    case "enum":
-      return type.labels[0];
-    case "unit":
-      return type.labels[turn % type.labels.length];
-    case "record":
-      return Object.fromEntries(type.fields.map((field, i) => [field.name, initial(schema, field, turn + i)]));
-    case "list":
-      return type.limit === 0 ? [] : [suggestion(schema, type.item, turn)];
-    case "per":
-      return Object.fromEntries(schema.whole(type.key).labels.map((key) => [key, suggestion(schema, type.item)]));
-    case "map":
-      return Array(8).fill(Array(8).fill(suggestion(schema, type.item)));
-    case "optional":
-      return null;
-    default:
-      return [];
-  }
-}
-
-/**
- * @param {Schema} schema
- * @param {import("../javascript/common.js").FieldDescription} field
- * @param {number} turn
- */
-export function initial(schema, field, turn) {
-  return "default" in field ? field.default : suggestion(schema, field.type, turn);
-}
-
-/**
- * Tells the form of a change that no control reports.
- * @param {HTMLElement} element
- */
-function changed(element) {
-  element.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-/**
- * @param {Slot} slot
- * @param {HTMLElement} control
- */
-function labelled({ label, doc, bare }, control) {
-  control.id = `control-${++idCount}`;
-  const about = doc && make("p", { class: "doc", id: `${control.id}-doc` }, doc);
-  if (about) control.setAttribute("aria-describedby", about.id);
-  const caption = make("label", { for: control.id, class: bare ? "unseen" : undefined }, label);
-  return make("div", { class: doc && doc.length > 40 ? "field wide" : "field" }, caption, control, about);
-}
-
-/**
- * @param {Slot} slot
- * @param {string} style
- * @param {...import("./dom.js").Child} children
- */
-function grouped({ label, doc, bare }, style, ...children) {
-  const legend = make("legend", { class: bare ? "unseen" : undefined }, label);
-  return make("fieldset", { class: style }, legend, doc && make("p", { class: "doc" }, doc), ...children);
-}
-
-/**
- * @param {any} value
- * @param {{ [name: string]: string | number | undefined }} attributes
- */
-function numberBox(value, attributes) {
-  return make("input", { type: "number", step: 1, required: true, value: String(value), ...attributes });
-}
-
-/**
- * @param {string[]} labels
- * @param {any} value
- * @param {string[]} [titles]
- */
-function menu(labels, value, titles = []) {
-  const all = labels.includes(value) ? labels : [String(value), ...labels];
-  const select = make("select");
-  all.forEach((label, i) => {
-    const title = all === labels && titles[i];
-    select.append(
-      make("option", { value: label, selected: label === value }, title ? `${title} (${label})` : worded(label)),
-    );
-  });
-  return select;
-}
-
-/**
- * @param {string} label
- * @param {boolean} checked
- */
-export function checkBox(label, checked) {
-  const box = make("input", { type: "checkbox", checked });
-  return { box, element: make("label", { class: "check" }, box, label) };
-}
 
 /** @type {(slot: Slot) => Editor} */
 function boolEditor({ label, value, doc }) {
   const { box, element } = checkBox(label, value === true);
-  const about = doc && make("p", { class: "doc" }, doc);
+  const about = doc && make("p", { class: "doc" }, prose(doc));
   return { element: make("div", { class: doc ? "field wide" : "field" }, element, about), value: () => box.checked };
 }
 
@@ -163,16 +41,24 @@ function wordsEditor(slot) {
   return { element: labelled(slot, box), value: () => box.value };
 }
 
-/** @type {(slot: Slot) => Editor} */
+/**
+ * Its button asks, by the event `pickhex`, for the box to be filled from a map.
+ * @type {(slot: Slot) => Editor}
+ */
 function hexEditor(slot) {
   const name = slot.value ? slot.schema.text(slot.type, slot.value) : "";
   const box = make("input", { value: name, required: true, autocapitalize: "characters" });
-  return { element: labelled(slot, box), value: () => (box.value === name ? slot.value : box.value) };
+  const pick = () => box.dispatchEvent(new CustomEvent("pickhex", { bubbles: true, detail: slot.label }));
+  const element = labelled(slot, box);
+  const pair = make("div", { class: "pair" });
+  box.replaceWith(pair);
+  pair.append(box, button("Map", pick, { class: "on-map", "aria-label": `${slot.label}: choose on the map` }));
+  return { element, value: () => (box.value === name ? slot.value : box.value) };
 }
 
 /** @type {(slot: Slot) => Editor} */
 function enumEditor(slot) {
-  const select = menu(slot.type.labels, slot.value, slot.type.titles);
+  const select = labelMenu(slot.type.labels, slot.value, slot.type.titles);
   return { element: labelled(slot, select), value: () => select.value };
 }
 
@@ -228,7 +114,7 @@ function setEditor(slot) {
  */
 export function fieldsEditor(schema, fields, values) {
   const editors = fields.map(({ name, type, doc }) =>
-    editor({ schema, type: schema.whole(type), value: Object(values)[name], label: titled(name), doc }),
+    editor({ schema, type: schema.whole(type), value: Object(values)[name], ...captionOf({ name, doc }) }),
   );
   return {
     element: make("div", { class: "fields" }, ...editors.map(({ element }) => element)),
@@ -242,7 +128,9 @@ function recordEditor(slot) {
   const fields =
     type.kind === "per" ? schema.whole(type.key).labels.map((name) => ({ name, type: type.item })) : type.fields;
   const { element, value } = fieldsEditor(schema, fields, slot.value);
-  return { element: grouped(slot, "group", element), value };
+  const isLong = fields.length > 3 && !slot.bare;
+  const shown = isLong ? make("details", {}, make("summary", {}, "Adjust"), element) : element;
+  return { element: grouped(slot, "group", shown), value };
 }
 
 /**
@@ -252,7 +140,7 @@ function recordEditor(slot) {
 function unitEditor(slot) {
   const { schema, type } = slot;
   let given = typeof slot.value === "string" ? { name: slot.value } : Object(slot.value);
-  const select = menu(type.labels, given.name, type.titles);
+  const select = labelMenu(type.labels, given.name, type.titles);
   select.setAttribute("aria-label", slot.label);
   /** @type {Editor | null} */
   let fields = null;
@@ -291,11 +179,17 @@ function listEditor(slot) {
   const list = make("div", { class: "rows" });
   /** @type {Set<() => any[]>} */
   const rows = new Set();
+  const counts = () => [...list.children].map((row) => /** @type {HTMLInputElement} */ (row.firstElementChild));
+  function checkRoom() {
+    const total = counts().reduce((sum, box) => sum + Number(box.value), 0);
+    const problem = total > most ? `There is room for ${most} in all, and this makes ${total}.` : "";
+    counts().forEach((box, i, all) => box.setCustomValidity(i === all.length - 1 ? problem : ""));
+  }
   const add = make("button", { type: "button", class: "quiet", "aria-label": `Add to ${label}` }, "+ Add");
 
   /** @param {{ count: number, item: any }} run */
   function addRow({ count, item }) {
-    const box = numberBox(count, { min: 0, max: most, "aria-label": "How many" });
+    const box = numberBox(count, { min: 0, max: most, "aria-label": `How many in ${label}` });
     const one = editor({ schema, type: schema.whole(type.item), value: item, label: `Item of ${label}`, bare: true });
     const items = () => Array(box.validity.valid ? Number(box.value) : 0).fill(one.value());
     const remove = make("button", { type: "button", class: "quiet", "aria-label": `Remove from ${label}` }, "×");
@@ -311,6 +205,8 @@ function listEditor(slot) {
     return box;
   }
   runsOf([slot.value].flat()).forEach(addRow);
+  checkRoom();
+  list.addEventListener("input", checkRoom);
   add.addEventListener("click", () => {
     addRow({ count: 1, item: suggestion(schema, type.item, rows.size) }).focus();
     changed(list);
@@ -324,9 +220,17 @@ function optionalEditor(slot) {
   const { schema, value } = slot;
   const type = schema.whole(slot.type.item);
   if (type.kind === "enum") {
-    const select = menu(["", ...type.labels], value === null ? "" : value);
-    select.options[select.options.length - type.labels.length - 1].text = "(nothing)";
+    const select = labelMenu(["", ...type.labels], value === null ? "" : value);
+    select.options[select.options.length - type.labels.length - 1].text = "(none)";
     return { element: labelled(slot, select), value: () => select.value || null };
+  }
+  if (["int", "number", "dice", "hex"].includes(type.kind)) {
+    const inner = editor({ ...slot, type, value: value ?? "" });
+    const box = /** @type {HTMLInputElement} */ (inner.element.querySelector("input"));
+    box.required = value !== null && box.value === "";
+    box.addEventListener("input", () => (box.required = false));
+    box.placeholder = "none";
+    return { element: inner.element, value: () => (box.value === "" ? null : inner.value()) };
   }
   const { box, element } = checkBox(slot.label, value !== null);
   const inner = editor({ ...slot, type, value: value === null ? suggestion(schema, type) : value, bare: true });
@@ -338,84 +242,6 @@ function optionalEditor(slot) {
     element: make("div", { class: "field wide" }, element, holder),
     value: () => (box.checked ? inner.value() : null),
   };
-}
-
-/**
- * Reads CSV, or cells pasted from a spreadsheet.
- * @param {string} text
- */
-function readCells(text) {
-  const separator = ["\t", ";"].find((candidate) => text.includes(candidate)) || ",";
-  const cell = new RegExp(`(?:^|${separator}) *(?:"((?:[^"]|"")*)" *(?=${separator}|$)|([^${separator}]*))`, "g");
-  return text
-    .replace(/^\uFEFF|[\r\n]+$/g, "")
-    .split(/\r\n?|\n/)
-    .map((line) =>
-      [...` ${line}`.matchAll(cell)].map(([, quoted, bare]) =>
-        (quoted === undefined ? bare : quoted.replace(/""/g, '"')).trim(),
-      ),
-    );
-}
-
-/** @param {string[][]} rows */
-function writeCells(rows) {
-  /** @type {(text: string) => string} */
-  const cell = (text) => (/[",]/.test(text) ? `"${text.replace(/"/g, '""')}"` : text);
-  return rows.map((row) => row.map(cell).join(",")).join("\n");
-}
-
-/**
- * A board, or its edges, as CSV.
- * @type {(slot: Slot) => Editor}
- */
-function boardEditor(slot) {
-  const { schema, type } = slot;
-  const isMap = type.kind === "map";
-  /** @type {(value: any) => string} */
-  const plain = (value) => (value === null ? "" : typeof value === "object" ? JSON.stringify(value) : String(value));
-  /** @type {(text: string) => any} */
-  const parsed = (text) => {
-    try {
-      return /^[[{]/.test(text) ? JSON.parse(text) : text || null;
-    } catch (_) {
-      return text;
-    }
-  };
-  /** @type {(row: any) => string[]} */
-  const cells = (row) => {
-    const { a, b, value } = Object(row);
-    return isMap
-      ? [row].flat().map(plain)
-      : [...[a, b].map((hex) => schema.text({ kind: "hex", name: "" }, hex)), plain(value)];
-  };
-  const area = make(
-    "textarea",
-    { rows: 6, spellcheck: "false", wrap: "off" },
-    writeCells([slot.value].flat().map(cells)),
-  );
-  const file = make("input", {
-    type: "file",
-    accept: ".csv,text/csv",
-    "aria-label": `Read ${slot.label} from a CSV file`,
-  });
-  file.addEventListener("change", async () => {
-    if (file.files && file.files[0]) area.value = await file.files[0].text();
-    changed(area);
-  });
-  const form = isMap
-    ? "A line for each row of the board; an empty cell is off it."
-    : `A line for each hexside: ${[0, 1].map((x) => schema.hexes.name(schema.hexes.at(x, 0)))},value`;
-  const element = labelled({ ...slot, doc: [slot.doc, form].filter(Boolean).join(" ") }, area);
-  element.classList.add("wide");
-  element.append(file);
-  function value() {
-    const rows = readCells(area.value);
-    if (isMap) return schema.hexes.withoutMargins(rows).map((row) => row.map(parsed));
-    return rows
-      .filter((row) => row.some(Boolean) && row[0].toLowerCase() !== "a")
-      .map(([a, b, text]) => ({ a, b, value: parsed(text) }));
-  }
-  return { element, value };
 }
 
 /** @type {{ [kind: string]: (slot: Slot) => Editor }} */

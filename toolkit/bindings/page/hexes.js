@@ -31,6 +31,14 @@ export class Hexes {
   }
 
   /**
+   * Where a hex is drawn, if each is 52 across its flats.
+   * @param {Hex} hex
+   */
+  centre({ q, r }) {
+    return this.isFlat ? { x: 45 * q, y: 52 * r + 26 * q } : { x: 52 * q + 26 * r, y: 45 * r };
+  }
+
+  /**
    * The column and the row that are printed, with A as 1.
    * @param {Hex} hex
    */

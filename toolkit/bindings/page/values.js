@@ -3,7 +3,7 @@
 import { Hexes } from "./hexes.js";
 
 /** @typedef {import("../javascript/common.js").TypeDescription} Type */
-/** @typedef {import("../javascript/common.js").Description} Description */
+/** @typedef {import("./types.js").Rules} Rules */
 /** @typedef {import("../javascript/common.js").EntryDescription} Entry */
 /** @typedef {Required<Type>} Whole A type with whichever members its kind has. */
 
@@ -12,8 +12,7 @@ import { Hexes } from "./hexes.js";
  * @param {string} name
  */
 export function titled(name) {
-  const words = name.replace(/_/g, " ").replace(/\./g, " › ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalised(name.replace(/_/g, " ").replace(/\./g, " › "));
 }
 
 /**
@@ -22,6 +21,57 @@ export function titled(name) {
  */
 export function worded(label) {
   return label.replace(/(\S)_(?=\S)/g, "$1 ");
+}
+
+/**
+ * A label or a phrase, to stand alone.
+ * @param {string} text
+ */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * A comment as players read it, without the paragraphs that list commands for the designer.
+ * @param {string | undefined} doc
+ */
+export function prose(doc) {
+  const paragraphs = (doc || "").split(/\n\s*\n/).filter((paragraph) => !/^\s*rulec /.test(paragraph));
+  return paragraphs.join(" ").replace(/`([^`\n]+)`/g, (_, name) => worded(name));
+}
+
+/**
+ * A name such as `a` tells a player nothing, so it gives way to its comment, if that is short.
+ * @param {{ name: string, doc?: string }} field
+ * @returns {{ label: string, doc?: string }}
+ */
+export function captionOf({ name, doc }) {
+  const words = prose(doc).replace(/\.$/, "");
+  return name.length === 1 && words && words.length <= 24 ? { label: words } : { label: titled(name), doc };
+}
+
+/** @param {number | string} value A whole number, or a fraction such as "7/2". */
+export function amountOf(value) {
+  const [over, under = 1] = String(value).split("/");
+  return Number(over) / Number(under);
+}
+
+/** @param {number} figure */
+export function rounded(figure) {
+  return figure.toLocaleString("en", { maximumFractionDigits: 2 });
+}
+
+/** @param {Type} type */
+export function isNumeric(type) {
+  return type.kind === "int" || type.kind === "number";
+}
+
+/**
+ * What an optional holds, or else the type itself.
+ * @param {Type} type
+ */
+export function present(type) {
+  return type.kind === "optional" && type.item ? type.item : type;
 }
 
 /**
@@ -48,8 +98,9 @@ export function runsOf(items) {
 }
 
 export class Schema {
-  /** @param {Description} description */
+  /** @param {Rules} description */
   constructor(description) {
+    this.description = description;
     this.hexes = new Hexes(description);
     this.declared = new Map(description.types.map((type) => [type.name, type]));
   }
@@ -81,7 +132,7 @@ export class Schema {
   text(named, value) {
     if (value === null || value === undefined) return "nothing";
     const type = this.whole(named);
-    if ((type.kind === "optional" ? type.item : type).kind === "text") return String(value);
+    if (present(type).kind === "text") return String(value);
     /** @type {(parts: string[]) => string} */
     const listed = (parts) => parts.join(", ") || "none";
     switch (typeof value === "object" ? type.kind : typeof value) {
@@ -110,6 +161,32 @@ export class Schema {
       default:
         return typeof value === "object" ? JSON.stringify(value) : worded(String(value));
     }
+  }
+
+  /**
+   * As `text`, but each unit goes by its name alone.
+   * @param {Type} named
+   * @param {any} value
+   * @returns {string}
+   */
+  brief(named, value) {
+    const type = this.whole(present(named));
+    if (value === null || typeof value !== "object") return this.text(named, value);
+    if (type.kind === "unit") return worded(value.name);
+    if (type.kind === "record") {
+      const said = type.fields.filter((field) => !alike(value[field.name], field.default));
+      return (
+        said.map((field) => `${worded(field.name)} ${this.brief(field.type, value[field.name])}`).join(", ") ||
+        "as usual"
+      );
+    }
+    if (type.kind !== "list") return this.text(named, value);
+    const runs = runsOf(value.map((/** @type {unknown} */ item) => this.brief(type.item, item)));
+    return (
+      runs
+        .map(({ count, item }) => (count > 1 ? `${count} × ${item}` : item))
+        .join(type.item.kind === "record" ? "; " : ", ") || "none"
+    );
   }
 
   /**

@@ -14,9 +14,10 @@ self.onmessage = async ({ data }) => {
   try {
     const answer = (await engine)(data);
     // The charts need only the summary, and the outcomes may be millions.
-    self.postMessage({ answer: { ...answer, outcomes: undefined } });
+    self.postMessage({ ...answer, ok: true, outcomes: undefined });
   } catch (error) {
-    const { status = "broken", message } = /** @type {{ status?: string, message: string }} */ (error);
-    self.postMessage({ fault: { status, message } });
+    const { status = "broken", message, file, line, column } = /** @type {any} */ (error);
+    const words = message.replace(`${file}:${line}:${column}: `, "");
+    self.postMessage({ ok: false, error: { status, message: words, file, line } });
   }
 };
