@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 const { chromium, firefox } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
 const found = (name) => execSync(`command -v ${name}`).toString().trim();
 
-export const isFirefox = process.env.BROWSER === "firefox";
+const isFirefox = process.env.BROWSER === "firefox";
 
 // The page is a file, and the browser's own services have no business on the network either.
 const browser = await (isFirefox
@@ -32,8 +32,6 @@ const browser = await (isFirefox
 after(() => browser.close());
 
 export const pages = new Map(process.argv.slice(2).map((file) => [path.basename(path.resolve(file, "../..")), file]));
-/** Firefox cannot be told these. */
-const UNEMULATED = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
 export const PHONE = { width: 375, height: 740 };
 export const DESK = { width: 1280, height: 900 };
 
@@ -56,7 +54,7 @@ export async function press(page, name) {
 
 /** Fails on any error in the page, any dialog, and any request for another file. Copied links go to `window.copied`. */
 export async function visit(game, hash, body, viewport = DESK) {
-  const page = await browser.newPage({ viewport, ...UNEMULATED });
+  const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(Number(process.env.PATIENCE || 90000));
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.stack));

@@ -12,6 +12,10 @@ async function takeUsual(page) {
   await settled(page);
 }
 
+async function retype(box, text) {
+  for (const key of ["Control+a", "Backspace", ...text]) await box.press(key);
+}
+
 async function tabTo(page, name) {
   for (let i = 0; i < 40 && (await focused(page)) !== name; i++) await page.keyboard.press("Tab");
   assert.equal(await focused(page), name);
@@ -68,7 +72,7 @@ for (const [width, screen] of Object.entries({ desk: DESK, phone: PHONE })) {
         assert.equal(await question(page), fifth);
 
         await press(page, "Set-up");
-        await page.getByLabel("How many in Party").first().fill("2");
+        await retype(page.getByLabel("How many in Party").first(), "2");
         await page.getByText("The set-up has changed").waitFor();
         await press(page, "Set-up");
         assert.equal(await question(page), fifth);
@@ -118,14 +122,14 @@ for (const [width, screen] of Object.entries({ desk: DESK, phone: PHONE })) {
         assert.match(await shown(page), /Attacker\s+56\.76%/);
         if (screen === PHONE) await press(page, "Set-up");
         const [attackers, defenders] = ["Attackers", "Defenders"].map((name) => page.getByRole("spinbutton", { name }));
-        await attackers.fill("");
+        await retype(attackers, "");
         assert.match(await page.locator(".field .wrong").innerText(), /whole number from 0 to 2000/);
         await press(page, "Copy link");
         assert.equal(await page.evaluate(() => window.copied), undefined);
         assert.doesNotMatch(await shown(page), /%/);
 
-        await attackers.fill("1");
-        await defenders.fill("1");
+        await retype(attackers, "1");
+        await retype(defenders, "1");
         await defenders.press("Enter");
         const odds = await shown(page);
         assert.match(odds, /Attacker\s+41\.67%/);
@@ -141,7 +145,7 @@ for (const [width, screen] of Object.entries({ desk: DESK, phone: PHONE })) {
 
 test("an edited army is kept while another rule is tried, and a heat map's cell opens its match-up", () =>
   visit("three_phase", "", async (page) => {
-    await page.getByLabel("How many in Attackers").first().fill("5");
+    await retype(page.getByLabel("How many in Attackers").first(), "5");
     await page.selectOption(".menu", "duel");
     await control(page, "Match-ups").click();
     const cell = page.getByRole("button", { name: /^Paleolithic Militia against Levy: / });

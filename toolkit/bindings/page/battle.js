@@ -243,13 +243,15 @@ export async function showBattle(stage, battle) {
     stage.record();
     stage.show(
       isOutdated && make("p", { class: "notice" }, "The set-up has changed since this battle began. ", restart),
+      isGuessing &&
+        make("p", { class: "notice" }, "The computer cannot see far enough here, so it plays as the rules suggest."),
       answer.question
         ? questionView(stage, battle, answer)
         : battleView(stage, battle, answer, verdictView(stage, battle, answer), {
             marks: hexesIn(answer.outcome.result),
           }),
     );
-    stage.say(isGuessing ? "The computer cannot see far enough here, so it plays as the rules suggest." : "");
+    stage.say("");
   } catch (error) {
     if (hasStatus(error, "cancelled")) throw error;
     const choices = battle.choices.slice(0, -1);

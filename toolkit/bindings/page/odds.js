@@ -142,7 +142,7 @@ export async function showOdds(stage) {
   async function tryLonger(answer) {
     showSimulated(answer, null);
     if (await solve(LONGER_SECONDS)) return;
-    stage.say("The exact odds are too large to work out here, so these are still the simulated ones.");
+    showSimulated(answer, make("b", { role: "status" }, "The exact odds proved too large to work out here."));
   }
 
   if (await solve(EXACT_SECONDS)) return;

@@ -107,8 +107,7 @@ class Table {
    * @param {Setup} setup
    */
   sitAt(desk, setup = new Setup(this.schema, desk)) {
-    clearTimeout(this.timers.typing);
-    this.timers.typing = 0;
+    this.endTyping();
     const isAnother = desk.entry !== this.desk.entry || !this.form.firstChild;
     this.desk = desk;
     this.setup = setup;
@@ -142,7 +141,7 @@ class Table {
 
   /** @param {string} name */
   turnTo(name) {
-    this.takeEdits();
+    this.links.set(this.desk.entry.name, writeLink(this.desk));
     const known = this.places.get(name);
     if (known) this.sitAt(known.desk, known.setup);
     else this.sitAt(readLink(this.schema, this.links.get(name) ?? encodeURIComponent(name)).desk);
@@ -159,7 +158,7 @@ class Table {
 
   /** @param {Partial<Desk>} change */
   go(change) {
-    this.takeEdits();
+    this.endTyping();
     const begins = change.battle && !this.desk.battle;
     Object.assign(this.desk, change);
     if (change.values) this.sitAt(this.desk);
@@ -219,21 +218,21 @@ class Table {
     this.tell(text);
   }
 
+  /** The desk takes a good value at once, and the view follows when the typing pauses. */
   edited() {
-    this.setup.check();
-    clearTimeout(this.timers.typing);
+    if (!this.setup.check()) Object.assign(this.desk, this.setup.read());
+    this.endTyping();
     this.timers.typing = setTimeout(() => this.settle(), TYPING_MILLISECONDS);
     if (!this.isInBattle()) this.view.classList.add("stale");
   }
 
-  takeEdits() {
-    if (this.timers.typing && !this.setup.check()) Object.assign(this.desk, this.setup.read());
+  endTyping() {
     clearTimeout(this.timers.typing);
     this.timers.typing = 0;
   }
 
   settle() {
-    this.takeEdits();
+    this.endTyping();
     this.record(false);
     this.refresh();
   }
@@ -241,7 +240,7 @@ class Table {
   /** Enter brings the view up to date. It never replaces a view with another, but it does start a first battle. */
   entered() {
     const starts = this.desk.view === "play" && !this.desk.battle && this.isGame() && !this.setup.check();
-    this.takeEdits();
+    this.endTyping();
     if (starts) startBattle(this.stage(), this.desk.entry.chooses);
     else this.settle();
     if (!this.isWide()) this.closeSetup();
