@@ -44,7 +44,7 @@ AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 # Each goal beside `deps` adds the groups of packages that it needs.
 PACKAGE_GROUPS = $(if $(filter test% refresh-golden,$(MAKECMDGOALS)),test) \
     $(if $(filter test-embedding,$(MAKECMDGOALS)),embedding) $(if $(filter test-editors,$(MAKECMDGOALS)),editor) \
-    $(filter lint bench fuzz vsix npm studio windows,$(MAKECMDGOALS:test-%=%))
+    $(filter lint bench fuzz cross vsix npm studio windows,$(MAKECMDGOALS:test-%=%))
 
 deps: ## Install the Debian packages that are missing
 	@compiler/make/install-packages build $(PACKAGE_GROUPS)

@@ -14,7 +14,7 @@ sources = $(shell find .ci compiler docs grammar platforms rulesdefs runtime tes
 
 FILES ?= $(call sources,-name '*.[ch]' -o -name '*.cpp')
 # Clients of generated libraries cannot be parsed without them. tests/embedding compiles those, with -Werror.
-CLIENTS = docs/embedding/% tests/embedding/%
+CLIENTS = docs/embedding/% tests/bench/calls/% tests/embedding/%
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out $(CLIENTS),$(filter %.c,$(wildcard $(FILES)))))
 
 lint-c: $(TIDY_TARGETS)
@@ -35,7 +35,7 @@ format: $(LINTERS)/bin/ruff $(NODE_TOOLS) ## Lay out the C, Python and JavaScrip
 # ---- Python ----
 
 # Each script is checked alone, since several share a name. Tests and workloads need no types.
-TYPED_PYTHON = toolkit/bindings/python $(filter-out toolkit/% $(CLIENTS) tests/cases/%/inputs.py, \
+TYPED_PYTHON = toolkit/bindings/python toolkit/bindings/pack $(filter-out toolkit/% $(CLIENTS) tests/cases/%/inputs.py, \
     $(call sources,-name '*.py' -not -name 'test_*' -not -path 'tests/bench/*/*'))
 
 lint-python: $(LINTERS)/bin/ruff

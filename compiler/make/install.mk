@@ -8,15 +8,19 @@ MANUAL = $(DESTDIR)$(PREFIX)/share/doc/rulec
 MANUAL_PAGES = $(notdir $(wildcard docs/*.md))
 
 .PHONY: install uninstall dist
-install: $(RULEC) $(BUILD)/rulec.1 ## Install rulec, its manual and shell completion under PREFIX
+install: $(RULEC) $(BUILD)/rulec.1 $(BUILD)/linked/NOTICES.txt ## Install rulec, its manual and shell completion under PREFIX
 	install -D -m 755 $(RULEC) "$(BIN_FILE)"
 	install -D -m 644 $(BUILD)/rulec.1 "$(MAN_FILE)"
 	install -D -m 644 compiler/make/completion.bash "$(BASH_FILE)"
-	install -D -m 644 -t "$(MANUAL)" $(MANUAL_PAGES:%=docs/%)
+	install -D -m 644 -t "$(MANUAL)" $(MANUAL_PAGES:%=docs/%) $(BUILD)/linked/NOTICES.txt
 
 uninstall: ## Remove what `make install` put under PREFIX
-	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%")
+	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%") "$(MANUAL)/NOTICES.txt"
 	@rmdir "$(MANUAL)" 2>/dev/null || true
+
+$(BUILD)/linked/NOTICES.txt: compiler/make/linked-notices $(RULEC)
+	@mkdir -p $(@D)
+	@$< $(filter %.a,$(LIBRARIES)) > $@
 
 $(BUILD)/rulec.1: compiler/make/man-page $(RULEC) docs/rulec.1.in
 	@$^ > $@

@@ -4,13 +4,15 @@
 
 #include "compiler/base/embedded.h"
 #include "compiler/ship/amalgamate.h"
-#include "compiler/ship/typescript.h"
+#include "compiler/ship/model.h"
+#include "compiler/ship/naming.h"
 #include "toolkit/support/buffer.h"
 #include <string.h>
 
 #define TEMPLATES "compiler/ship/templates/"
 #define BINDINGS "toolkit/bindings/"
 #define PAGE BINDINGS "page/"
+#define PARTS "language.parts"
 
 /* The functions that the runtime's public headers declare. */
 static const char *const runtime_symbols[] = {
@@ -21,34 +23,14 @@ static const char *const runtime_symbols[] = {
     "rulec_tell"};
 
 /* The program lies beside these files and folders, and is a target of make among these others. */
-static const char *const taken_names[] = {"all",         "bindings", "clean",    "dist",   "force",
-                                          "gnumakefile", "install",  "makefile", "python", "runtime",
-                                          "tables",      "web",      "uninstall"};
-
-/* In a template whose name ends in `.in`, `@NAME@` stands for a value. */
-typedef struct {
-    const char *name, *value;
-} Blank;
+static const char *const taken_names[] = {"all",    "bindings",    "clean",   "csharp", "dist",
+                                          "force",  "gnumakefile", "install", "java",   "makefile",
+                                          "python", "runtime",     "tables",  "web",    "uninstall"};
 
 static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 
 static bool ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
-static const char *fill_in(Arena *arena, const char *form, const Blank *blanks, int count) {
-    Buffer text = {.arena = arena};
-    while (*form) {
-        int i = 0;
-        while (i < count && (*form != '@' || !starts_with(form, blanks[i].name))) i++;
-        if (i < count) {
-            buffer_add(&text, blanks[i].value);
-            form += strlen(blanks[i].name);
-        } else {
-            buffer_append(&text, form++, 1);
-        }
-    }
-    return buffer_text(&text);
 }
 
 /* The name of the program, the libraries and the packages. */
@@ -66,16 +48,52 @@ static const char *product_name(Workspace *workspace, const char *prefix) {
 static const char *exported_symbols(Arena *arena, const EmittedC *c) {
     Buffer list = {.arena = arena};
     FOR_EACH(symbol, c->symbols) buffer_printf(&list, "%s\n", *symbol);
+    buffer_printf(&list, "rulec_exchange_%s\n", c->prefix);
     for (int i = 0; i < COUNT_OF(runtime_symbols); i++) buffer_printf(&list, "%s\n", runtime_symbols[i]);
     return buffer_text(&list);
 }
 
-static void add_template(Outputs *outputs, const char *path, const char *text, const Blank *blanks, int count) {
-    if (ends_with(path, ".in")) {
-        path = arena_text(outputs->arena, path, strlen(path) - strlen(".in"));
-        text = fill_in(outputs->arena, text, blanks, count);
+/* What the templates of one folder are filled in from. */
+typedef struct {
+    const char *folder;
+    Map parts;
+    Node *model;
+} Language;
+
+static Language language_of(Workspace *workspace, const IrProgram *program, const char *folder, const char *product,
+                            const char *prefix) {
+    Arena *arena = workspace->arena;
+    const char *text = embedded_text(arena_printf(arena, "%s" PARTS, folder));
+    Language language = {folder, template_parts(arena, text ? text : ""), NULL};
+    language.model = text ? binding_model(workspace, program, &language.parts) : NEW(arena, Node);
+    node_set_text(arena, language.model, "product", product);
+    node_set_text(arena, language.model, "prefix", prefix);
+    node_set_text(arena, language.model, "hash", program->hash);
+    node_set_text(arena, language.model, "module",
+                  claim_name(&(NameScope){arena, &language.parts, .outer = NULL}, "module", product));
+    return language;
+}
+
+/* The files that build the folder, and the bindings. One whose name ends in `.in` is a template. */
+static void add_templates(Workspace *workspace, const IrProgram *program, const EmittedC *c, Outputs *outputs) {
+    Arena *arena = workspace->arena;
+    const char *product = product_name(workspace, c->prefix);
+    Language language = {.folder = ""};
+    for (const EmbeddedFile *file = embedded_files; file < embedded_files + embedded_file_count; file++) {
+        const char *path = file->path, *name = strrchr(path, '/') + 1;
+        if (starts_with(path, PAGE) || strcmp(name, PARTS) == 0) continue;
+        if (!starts_with(path, TEMPLATES) && !starts_with(path, BINDINGS)) continue;
+        const char *shipped = path + strlen(starts_with(path, TEMPLATES) ? TEMPLATES : "toolkit/");
+        if (!ends_with(path, ".in")) {
+            outputs_add_text(outputs, shipped, file->text);
+            continue;
+        }
+        const char *folder = arena_text(arena, path, (size_t)(name - path));
+        if (strcmp(folder, language.folder) != 0)
+            language = language_of(workspace, program, folder, product, c->prefix);
+        outputs_add_text(outputs, arena_text(arena, shipped, strlen(shipped) - strlen(".in")),
+                         template_fill(arena, file->text, &language.parts, language.model));
     }
-    outputs_add_text(outputs, path, text);
 }
 
 /* The modules of one script share a scope, so their imports and exports go. */
@@ -109,20 +127,12 @@ void package_pair(const EmittedC *c, Outputs *outputs) {
 
 void package_folder(Workspace *workspace, const IrProgram *program, const EmittedC *c, Outputs *outputs) {
     Arena *arena = workspace->arena;
-    const Blank blanks[] = {
-        {"@NAME@", product_name(workspace, c->prefix)}, {"@PREFIX@", c->prefix}, {"@HASH@", program->hash}};
     FOR_EACH(file, c->files) {
         bool is_source = file == &c->files.items[1];
         outputs_add_text(outputs, file->path, is_source ? with_runtime(arena, file->bytes) : file->bytes);
     }
     add_toolkit(outputs);
-    for (const EmbeddedFile *file = embedded_files; file < embedded_files + embedded_file_count; file++) {
-        if (starts_with(file->path, TEMPLATES))
-            add_template(outputs, file->path + strlen(TEMPLATES), file->text, blanks, COUNT_OF(blanks));
-        else if (starts_with(file->path, BINDINGS) && !starts_with(file->path, PAGE))
-            add_template(outputs, file->path + strlen("toolkit/"), file->text, blanks, COUNT_OF(blanks));
-    }
+    add_templates(workspace, program, c, outputs);
     outputs_add_text(outputs, "bindings/page.html", bundled_page(arena));
     outputs_add_text(outputs, "bindings/exports.txt", exported_symbols(arena, c));
-    outputs_add_text(outputs, "bindings/javascript/index.d.ts", typescript_declarations(arena, program));
 }

@@ -1,10 +1,10 @@
 # Benchmarks. They print ratios and never fail, so they are no part of `make test`; the workloads' answers are.
 
-.PHONY: bench bench-resolvers bench-odds bench-best bench-waits bench-scaling bench-tuning bench-editor bench-passes test-workloads
+.PHONY: bench bench-resolvers bench-odds bench-best bench-waits bench-scaling bench-tuning bench-editor bench-bindings bench-passes test-workloads
 
 # One after another even under `make -j`, or each would time the others.
 bench: $(RULEC) ## Print every ratio of speed
-	@$(MAKE) -j1 bench-resolvers bench-odds bench-best bench-waits bench-scaling bench-tuning bench-editor
+	@$(MAKE) -j1 bench-resolvers bench-odds bench-best bench-waits bench-scaling bench-tuning bench-editor bench-bindings
 
 bench-resolvers: $(RULEC) ## Time generated C and `sim` against hand-written C and LuaJIT
 	@$(PYTHON) tests/bench/resolvers.py $(RULEC) $(BUILD)/bench
@@ -26,6 +26,9 @@ bench-tuning: $(RULEC) ## Time `tune` on a roster of 12, and hold its prices aga
 
 bench-editor: $(RULEC) ## Time the language server as each game is typed in, and weigh its memory
 	@$(PYTHON) -B tests/editor/bench.py $(RULEC)
+
+bench-bindings: $(RULEC) ## Time a call from Python, JavaScript, C# and Java against one from C
+	@$(PYTHON) tests/bench/bindings.py $(RULEC) $(BUILD)/bench/bindings
 
 WITHOUT_PASS = $(BUILD)/tests/bench/without_pass
 

@@ -90,3 +90,64 @@ test("choices are asked for", () => {
   assert.deepEqual([outcome.result, outcome.foe.strength, asked], [false, 92, ["fight on?", "fight on?"]]);
   assert.match(outcome.log.explanation, /Spear Levy 2 strikes under clear/);
 });
+
+test("constants and events", () => {
+  assert.deepEqual([zoo.$constants.toll, zoo.$constants.guards[1].strength], ["7/2", 60]);
+  const dice = zoo.luck({}, { dice: [-1, 4], events: true }).log.events.filter(({ kind }) => kind === "die");
+  assert.deepEqual(
+    dice.map(({ face }) => face),
+    [-1, 4],
+  );
+});
+
+test("an argument may be a part, or come from a state", () => {
+  assert.equal(zoo.strike({ army: [], foe: "spear_levy", "foe.strength": 7 }).foe.strength, 7);
+  const first = zoo.strike({ army: "2 horse_guard", foe: "spear_levy" }, { seed: 3 });
+  const expected = zoo.strike({ army: "horse_guard", foe: first.foe }, { seed: 4 });
+  for (const state of [first, JSON.stringify(first)]) {
+    assert.deepEqual(zoo.strike({ army: "horse_guard" }, { state, seed: 4 }), expected);
+  }
+  assert.throws(() => zoo.strike({ armie: [] }, { state: first }), /armie/);
+});
+
+test("the host's own dice", () => {
+  assert.equal(zoo.luck({}, { roll: (die) => die.high }).result, 7);
+  assert.equal(zoo.luck({}, { roll: (die) => zoo.ratio({ a: die.low, b: 1 }).result }).result, 0);
+  assert.throws(() => zoo.luck({}, { roll: () => 7 }), fault("bad_dice"));
+  assert.throws(() => zoo.luck({}, { roll: () => null.face }), TypeError);
+});
+
+test("a battle pauses, and goes on from what was saved", async () => {
+  const first = zoo.second_try.start({}, { askDice: true });
+  first.answer(2);
+  assert.throws(() => first.answer("perhaps"), fault("bad_choice"));
+  const play = (await load()).second_try.resume(first.save());
+  assert.deepEqual([play.question.prompt, play.outcome, play.log.dice], ["keep 2?", null, [2]]);
+  play.answer(false);
+  play.answer(5);
+  assert.deepEqual([play.question, play.outcome, play.outcome.log.choices], [null, { result: 5 }, [false]]);
+});
+
+test("answers may be awaited", async () => {
+  const later = (value) => new Promise((resolve) => setTimeout(resolve, 1, value));
+  const faces = [2, 5];
+  const options = { choose: () => later(false), roll: () => later(faces.shift()) };
+  assert.equal((await zoo.second_try.runAsync({}, options)).result, 5);
+  assert.deepEqual(await risk.battle.runAsync({}, { seed: 7 }), risk.battle({}, { seed: 7 }));
+  const waiting = new AbortController();
+  const unanswered = zoo.second_try.runAsync({}, { choose: () => new Promise(() => {}), cancel: waiting.signal });
+  waiting.abort();
+  await assert.rejects(unanswered, fault("stopped"));
+});
+
+test("best play", () => {
+  assert.ok(Math.abs(zoo.second_try.odds({}, { best: "result" }).best.value - 4.25) < 1e-12);
+});
+
+test("long work can be cancelled", () => {
+  let asked = 0;
+  const cancel = () => ++asked % 3 === 0;
+  assert.throws(() => zoo.lottery.odds({ draws: 1000 }, { cancel }), fault("stopped"));
+  assert.throws(() => zoo.lottery.sim({ draws: 1000 }, { trials: 1e12, cancel }), fault("stopped"));
+  assert.throws(() => zoo.dither({}, { stepLimit: 1e15, cancel }), fault("stopped"));
+});

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -16,6 +17,14 @@ BUILD = Path(os.environ["BUILD"])
 WORK = BUILD / "embedding"
 RISK = ROOT / "rulesdefs/risk/risk.rules"
 ZOO = HERE / "zoo.rules"
+GAMES = [folder / f"{folder.name}.rules" for folder in sorted((ROOT / "rulesdefs").iterdir()) if folder.is_dir()]
+
+MINGW = "x86_64-w64-mingw32-gcc"
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+STRICT_FLAGS = "CFLAGS=-O1 " + " ".join(STRICT)
+MCS = ("mcs", "-warn:4", "-warnaserror", "-langversion:7")
+JAVA = ("java", "-Xcheck:jni", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
+JAVAC_FLAGS = "JAVAC_FLAGS=-Xlint:all -Werror -J-XX:TieredStopAtLevel=1"
 
 # What a user's shell would not have.
 MAKE_VARIABLES = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "CC", "CFLAGS", "BUILD"}
@@ -43,6 +52,17 @@ def built(rules: Path, *arguments: str, variant: str = "") -> Path:
     elif rules != RISK and not variant:
         arguments += (f"PREBUILT_RUNTIME={built(RISK)}/.objects/runtime",)
     run("make", "-C", folder, *arguments)
+    return folder
+
+
+def packed(rules: Path, pattern: str) -> Path:
+    """One of a ruleset's packages for Python, C# or Java."""
+    settings = {RISK: (), ZOO: ("JAVA_PACKAGE=org.example.zoo",)}.get(rules, ("CFLAGS=-O0",))
+    return next(built(rules, "python", "csharp", "java", JAVAC_FLAGS, *settings).glob(f"dist/{pattern}"))
+
+
+def unpacked(package: Path, folder: Path) -> Path:
+    shutil.unpack_archive(package, folder, "gztar" if package.suffix == ".tgz" else "zip")
     return folder
 
 

@@ -4,11 +4,7 @@ import json
 import re
 import shlex
 
-from support import CLIENTS, HERE, RISK, ROOT, RULEC, ZOO, Scratch, battles, built, run
-
-STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-STRICT_FLAGS = "CFLAGS=-O1 " + " ".join(STRICT)
-MINGW = "x86_64-w64-mingw32-gcc"
+from support import CLIENTS, HERE, MINGW, RISK, ROOT, RULEC, STRICT, STRICT_FLAGS, ZOO, Scratch, battles, built, run
 
 
 class Clients(Scratch):
@@ -53,6 +49,9 @@ class Clients(Scratch):
         program = self.compile(["gcc"], CLIENTS / "callbacks.c", built(RISK))
         self.assertEqual(run(program), faces + "the attacker loses 1, and the defender 1\n")
 
+    def test_the_flat_interface(self):
+        self.assertEqual(run(self.compile(["gcc"], CLIENTS / "exchange.c", built(RISK))), battles())
+
     def test_odds(self):
         answer = json.loads(run(self.compile(["gcc"], CLIENTS / "odds.c", built(RISK))))
         self.assertAlmostEqual(answer["outcomes"][0]["probability"], 15 / 36)
@@ -76,8 +75,10 @@ class Clients(Scratch):
         exported = set(run("nm", "-D", "--defined-only", "--just-symbols", folder / "libzoo.so").split())
         runtime_headers = "".join(path.read_text() for path in folder.glob("runtime/rulec*.h"))
         declared = set(re.findall(r"^(?!static|typedef)\w.*\b(rulec_\w+)\(", runtime_headers, re.MULTILINE))
-        self.assertEqual({name for name in exported if not name.startswith("zoo_")}, declared)
-        self.assertLessEqual(exported - declared, set(re.findall(r"\w+", (folder / "zoo.h").read_text())))
+        self.assertEqual({name for name in exported if "zoo" not in name}, declared)
+        self.assertLessEqual(
+            exported - declared - {"rulec_exchange_zoo"}, set(re.findall(r"\w+", (folder / "zoo.h").read_text()))
+        )
         needs = re.findall(r"NEEDED +lib(\w+)", run("objdump", "-p", folder / "libzoo.so", folder / "zoo"))
         self.assertLessEqual(set(needs), {"c", "m", "pthread"})
 
@@ -108,8 +109,8 @@ class Clients(Scratch):
 
     def test_the_manual_quotes_these_clients(self):
         clients = [" ".join(path.read_text().split()) for path in CLIENTS.iterdir() if path.is_file()]
-        manual = (ROOT / "docs/embedding.md").read_text()
-        blocks = re.findall(r"^```(?:c|python|js|cmake)\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
+        manual = "".join((ROOT / "docs" / page).read_text() for page in ("embedding.md", "packages.md", "bindings.md"))
+        blocks = re.findall(r"^```(?:c|python|js|csharp|java|cmake)\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
         self.assertGreater(len(blocks), 4)
         for block in blocks:
             self.assertTrue(any(" ".join(block.split()) in client for client in clients), block)
@@ -139,4 +140,4 @@ class TwoFiles(Scratch):
         self.assertLessEqual(sum(path.read_text().count("\n") for path in source.parent.glob("risk.*")), 2500)
         run(RULEC, "build", RISK, "-o", self.tmp / "whole")
         files = [path for path in (self.tmp / "whole").rglob("*") if path.is_file() and path.parent.name != "tables"]
-        self.assertLessEqual(len(files), 40)
+        self.assertLessEqual(len([path for path in files if "bindings" not in path.parts]), 25)

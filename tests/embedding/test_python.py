@@ -7,7 +7,9 @@ import json
 import os
 import pickle
 import shutil
+import signal
 import sys
+import threading
 import unittest
 from fractions import Fraction
 
@@ -33,10 +35,14 @@ class Wheel(Scratch):
     def test_client(self):
         self.assertEqual(run(environment() / "bin/python", CLIENTS / "battle.py"), battles() + TEN_AGAINST_TEN)
 
+    def test_pausing_client(self):
+        said = [run(environment() / "bin/python", CLIENTS / "pause.py", face, cwd=self.tmp) for face in "36555"]
+        self.assertEqual(said, ["Roll a d6\n"] * 4 + ["Losses(attacker=1, defender=1)\n"])
+
     def test_types(self):
         mypy = (os.environ["MYPY"], "--strict", "--cache-dir", WORK / "mypy")
         mypy += ("--python-executable", environment() / "bin/python")
-        run(*mypy, CLIENTS / "battle.py", CLIENTS / "pipe.py")
+        run(*mypy, CLIENTS / "battle.py", CLIENTS / "pause.py", CLIENTS / "pipe.py")
         run(*mypy, "-p", "zoo", cwd=next(environment().glob("lib/*/site-packages")))
         # Under --strict an `ignore` that is not needed is an error, so these prove that mistakes are caught.
         mistakes = ["risk.battle('many', 1)", "risk.battle(1, 1, sede=1)", "risk.battle(1, 1).atackers"]
@@ -146,6 +152,99 @@ class Zoo(unittest.TestCase):
         self.assertEqual((outcome.result, outcome.foe.strength), (False, 92))
         self.assertEqual(asked, [self.zoo.Question("fight on?", [True, False], True)] * 2)
         self.assertIn("Spear Levy 2 strikes under clear", outcome.log.explanation)
+
+    def test_constants(self):
+        self.assertEqual([troop.strength for troop in self.zoo.GUARDS], [100, 60])
+        self.assertEqual(self.zoo.TOLL, Fraction(7, 2))
+
+    def test_loose_forms(self):
+        zoo = self.zoo
+        self.assertEqual(zoo.blow({"name": "horse_guard", "tags": ["brutal 5"]}).result, 6)
+        self.assertEqual(zoo.blow(zoo.Troop.SPEAR_LEVY(tags={"Brutal": 3, "mounted": None}, reach="-")).result, 5)
+        kit = {"share": "1/3", "place": (0, 1), "skies": {"CLEAR"}, "armour": {"Body": 2, "head": 1}, "file": []}
+        self.assertEqual(zoo.same(kit).result.armour, {"head": 1, "body": 2})
+        self.assertEqual(zoo.ratio(-(2**31), 2**31 - 1).result, Fraction(-(2**31), 2**31 - 1))
+        for wrong in ({"armour": {"head": 1}}, {"armour": [1, 10]}, {"file": "4 horse_guard"}, {"shaer": 1}):
+            with self.subTest(wrong), self.assertRaises(zoo.ArgumentError):
+                zoo.same(kit | wrong)
+
+    def test_events(self):
+        events = self.zoo.luck(dice=[-1, 4], events=True).log.events
+        self.assertEqual([(event.sides, event.face) for event in events if event.kind == "die"], [(3, -1), (6, 4)])
+
+    def test_own_dice(self):
+        outcome = self.zoo.luck(roll=lambda die: die.faces[-1])
+        self.assertEqual((outcome.result, outcome.log.dice, outcome.log.seed), (7, [1, 6], None))
+        self.assertEqual(self.zoo.omen(roll=lambda die: die.options[1]).result, "Heavy Rain")
+        with self.assertRaisesRegex(self.zoo.RulesError, "no face 7"):
+            self.zoo.tally(0, roll=lambda _: 7)
+        with self.assertRaises(ZeroDivisionError):
+            self.zoo.luck(roll=lambda _: 1 // 0)
+
+    def test_a_callback_may_call_the_rules(self):
+        outcome = self.zoo.second_try(dice=[2, 5], choose=lambda _: self.zoo.second_try(dice=[1]).result > 1)
+        self.assertEqual(outcome.result, 5)
+
+    def test_pausing(self):
+        play = self.zoo.second_try.start(ask_dice=True)
+        self.assertEqual((play.question.prompt, play.question.faces, play.outcome), ("d6", range(1, 7), None))
+        play.answer(2)
+        with self.assertRaisesRegex(self.zoo.RulesError, "no answer to"):
+            play.answer("perhaps")
+        play = self.zoo.second_try.resume(play.save())
+        self.assertEqual((play.question.prompt, play.log.dice), ("keep 2?", [2]))
+        play.answer(False)
+        play.answer(5)
+        self.assertEqual((play.question, play.outcome.result, play.outcome.log.choices), (None, 5, [False]))
+        with self.assertRaisesRegex(self.zoo.ArgumentError, "has ended"):
+            play.answer(1)
+        with self.assertRaisesRegex(self.zoo.ArgumentError, "not a saved run of `luck`"):
+            self.zoo.luck.resume(play.save())
+        with self.assertRaisesRegex(self.zoo.ArgumentError, "other rules"):
+            self.zoo.second_try.resume(play.save().replace(self.zoo.HASH, "0" * 16))
+
+    def test_a_pause_changes_nothing(self):
+        for seed in range(10):
+            play = self.zoo.strike.start("4 spear_levy", "horse_guard", seed=seed)
+            while play.question:
+                play.answer(play.question.default)
+            self.assertEqual(play.outcome, self.zoo.strike("4 spear_levy", "horse_guard", seed=seed))
+
+    def test_best_play(self):
+        # Keeping 4, 5 or 6 gives a mean of 1/2 * 5 + 1/2 * 3.5.
+        self.assertAlmostEqual(self.zoo.second_try.odds(best="result").mean(), 4.25)
+        self.assertEqual(self.zoo.second_try(best="result", dice=[3, 1]).log.choices, [False])
+
+    def test_states(self):
+        zoo, command = self.zoo, (RULEC, "run", ZOO, "strike", "army=2 horse_guard", "--seed", "3", "--json")
+        state = run(*command, "foe=spear_levy")
+        outcome = zoo.strike("2 horse_guard", "spear_levy", seed=3)
+        self.assertEqual(
+            (zoo.StrikeOutcome.from_json(state), json.loads(outcome.to_json())), (outcome, json.loads(state))
+        )
+        again = zoo.strike("2 horse_guard", zoo.DEFAULT, state=state, seed=4)
+        self.assertEqual(again, zoo.strike("2 horse_guard", outcome.foe, seed=4))
+        self.assertEqual(zoo.Troop.from_json('{"name": "Horse Guard", "strength": 60}'), zoo.GUARDS[1])
+
+    def test_odds_are_typed(self):
+        odds = self.zoo.strike.odds("spear_levy", "horse_guard", of=["foe.strength", "foe.tags", "foe.reach"])
+        self.assertAlmostEqual(odds[98, self.zoo.Troop.HORSE_GUARD.tags, None], 1 / 6)
+
+    def test_cancelling(self):
+        for work in (
+            lambda cancel: self.zoo.lottery.odds(1000, cancel=cancel),
+            lambda cancel: self.zoo.lottery.sim(1000, trials=10**12, cancel=cancel),
+            lambda cancel: self.zoo.dither(step_limit=2**60, cancel=cancel),
+        ):
+            with self.assertRaises(self.zoo.RulesError) as caught:
+                work(iter([False, False, True]).__next__)
+            self.assertEqual(caught.exception.status, "stopped")
+
+    def test_ctrl_c(self):
+        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGALRM)).start()
+        self.addCleanup(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, signal.default_int_handler))
+        with self.assertRaises(KeyboardInterrupt):
+            self.zoo.lottery.sim(1000, trials=10**12)
 
     def test_faults(self):
         with self.assertRaisesRegex(self.zoo.RefusedError, r"zoo.rules:\d+:\d+: .*no one fights in Heavy Rain"):

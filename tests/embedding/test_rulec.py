@@ -58,7 +58,7 @@ class DepfileOfAnAwkwardName(Depfile):
 class Names(Scratch):
     def test_a_ruleset_may_be_named_as_anything_in_its_folder(self):
         runtime = f"PREBUILT_RUNTIME={built(RISK)}/.objects/runtime"
-        for name in ("tables", "runtime", "web", "all", "stdint", "math", "rulec", "m", "épée"):
+        for name in ("tables", "runtime", "web", "java", "all", "stdint", "math", "rulec", "m", "épée"):
             with self.subTest(name):
                 folder = self.tmp / "it's $a #folder"
                 shutil.rmtree(folder, ignore_errors=True)
@@ -82,6 +82,7 @@ class Installed(Scratch):
         run(prefix / "bin/rulec", "build", RISK, "-o", self.tmp / "out", cwd=self.tmp)
         self.assertEqual((self.tmp / "out/.rulec-files").read_text(), (built(RISK) / ".rulec-files").read_text())
         self.assertIn(f"rulec {version}", (prefix / "share/man/man1/rulec.1").read_text())
+        self.assertRegex((prefix / "share/doc/rulec/NOTICES.txt").read_text(), r"(?s)libcsv.*libexpat.*Permission is")
         run("make", "-C", ROOT, "uninstall", f"PREFIX={prefix}")
         self.assertEqual([path for path in prefix.rglob("*") if path.is_file()], [])
 

@@ -3,9 +3,7 @@
 import functools
 import shutil
 
-from support import CLIENTS, HERE, RISK, ROOT, RULEC, TEN_AGAINST_TEN, WORK, ZOO, Scratch, battles, built, run
-
-GAMES = [folder / f"{folder.name}.rules" for folder in sorted((ROOT / "rulesdefs").iterdir()) if folder.is_dir()]
+from support import CLIENTS, GAMES, HERE, RISK, ROOT, RULEC, TEN_AGAINST_TEN, WORK, ZOO, Scratch, battles, built, run
 
 
 @functools.cache

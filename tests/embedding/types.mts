@@ -9,7 +9,13 @@ const sky: Sky = zoo.omen().result;
 const dice: number[] = zoo.tally({ log: 1 }).$log.dice;
 const low: number = zoo.omen.sim({}, { trials: 10 }).outcomes[0].low;
 console.log(zoo.strike({ army: [foe], foe, sky }).log.seed, dice, low, new RulesError().status);
+const later: number = (await zoo.second_try.runAsync({}, { choose: async () => false, roll: (die) => die.high }))
+  .result;
+const paused: string = zoo.strike.start({ army }, { state: outcome, askDice: true }).save();
+console.log(later, zoo.strike.resume(paused).outcome?.foe.strength, zoo.$constants.guards[0].weapon);
 
+// @ts-expect-error A simulation needs its trials.
+zoo.omen.sim({});
 // @ts-expect-error No such row.
 zoo.strike({ army, foe: "Spear Levi" });
 // @ts-expect-error A parameter is missing.

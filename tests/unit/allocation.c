@@ -5,6 +5,7 @@
 #include "tests/support/scarcity.h"
 #include "tests/support/skirmish.h"
 #include "tests/support/suite.h"
+#include "toolkit/rulec_exchange.h"
 #include "toolkit/rulec_sim.h"
 #include "toolkit/service/request.h"
 #include <stdlib.h>
@@ -145,9 +146,42 @@ START_TEST(answers_survive) {
 }
 END_TEST
 
+/* ---- The flat interface ---- */
+
+static int32_t words[5];
+static const int32_t *expected_reply;
+
+static Outcome exchange(void) {
+    const int32_t *reply = rulec_exchange(&host, NULL, 0, words, COUNT_OF(words), NULL, NULL, NULL);
+    Outcome outcome = LACKED_MEMORY;
+    if (reply && reply[RULEC_REPLY_FAILED]) {
+        const void *json = reply + RULEC_REPLY_VALUES;
+        if (!memmem(json, (size_t)reply[RULEC_REPLY_BYTES], "no_memory", strlen("no_memory"))) outcome = WENT_WRONG;
+    } else if (reply) {
+        size_t size = (size_t)reply[RULEC_REPLY_WORDS] * sizeof *reply;
+        bool is_same = reply[RULEC_REPLY_WORDS] == expected_reply[RULEC_REPLY_WORDS] &&
+                       memcmp(reply + RULEC_REPLY_VALUES, expected_reply + RULEC_REPLY_VALUES, size) == 0;
+        outcome = is_same ? SUCCEEDED : WENT_WRONG;
+    }
+    rulec_reply_free(reply);
+    return outcome;
+}
+
+START_TEST(exchanges_survive) {
+    words[1] = (int32_t)(rulec_entry_named(&ruleset, "volleys") - ruleset.entries);
+    for (words[0] = RULEC_VERB_CALL; words[0] <= RULEC_VERB_ODDS; words[0]++) {
+        expected_reply = rulec_exchange(&host, NULL, 0, words, COUNT_OF(words), NULL, NULL, NULL);
+        ck_assert(!expected_reply[RULEC_REPLY_FAILED]);
+        fail_each_allocation(exchange, _i, "an exchange");
+        rulec_reply_free(expected_reply);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, load, unload);
     tcase_add_loop_test(tests, odds_survive, 0, 2);
     tcase_add_loop_test(tests, simulations_survive, 0, 2);
     tcase_add_loop_test(tests, answers_survive, 0, 2);
+    tcase_add_loop_test(tests, exchanges_survive, 0, 2);
 }

@@ -25,6 +25,8 @@ export type Seed = number | bigint | string;
 export interface Question {
   prompt: string;
   options: Json[];
+  /** The options as a person would read them. */
+  labels: string[];
   /** The index of the option that the rules would take. */
   default: number;
   /** The side that chooses, if the rules name one. */
@@ -32,7 +34,26 @@ export interface Question {
   secret?: boolean;
 }
 
+/** A die that is to show a face, from `low` to `high`. A symbol die has the label of each among its options too. */
+export interface Die {
+  prompt: string;
+  low: number;
+  high: number;
+  options: string[];
+  labels: string[];
+}
+
+/** A step of a call, with the keys that `run --explain --json` gives it. */
+export interface TraceEvent {
+  kind: string;
+  [key: string]: Json;
+}
+
 export interface BestOptions {
+  /** An outcome, or what `run --json` prints. It gives the parameters that the arguments do not. */
+  state?: string | object;
+  /** Is asked now and then in long work. To stop it throws a RulesError whose status is "stopped". */
+  cancel?: (() => boolean) | { readonly aborted: boolean };
   /** Makes each choice for this goal: a field of the outcome, or "FIELD == LABEL". */
   best?: string;
   /** Only this side's choices are made so. In a run, `choose` is asked only for the others. */
@@ -43,7 +64,7 @@ export interface BestOptions {
   without?: string | readonly string[];
 }
 
-export interface RunOptions extends BestOptions {
+export interface PlayOptions extends BestOptions {
   /** For each choice, in a game too large to solve. */
   playouts?: number;
   /** With neither a seed nor dice, a seed is drawn. */
@@ -52,13 +73,30 @@ export interface RunOptions extends BestOptions {
   dice?: readonly (number | string)[];
   /** The answers to the first choices; "default" leaves one to the rules. */
   choices?: readonly Json[];
-  /** Answers each further choice with one of its options. */
-  choose?: (question: Question) => Json;
+  /** Fills in `log.events`. */
+  events?: boolean;
   /** Fills in `log.explanation`. */
   explain?: boolean;
   /** Likewise, but only to this many levels. */
   depth?: number;
   stepLimit?: number;
+}
+
+export interface RunOptions extends PlayOptions {
+  /** Answers each further choice with one of its options. */
+  choose?: (question: Question) => Json;
+  /** Gives the face of each further die, in place of the seed's. */
+  roll?: (die: Die) => number | string;
+}
+
+export interface AsyncOptions extends PlayOptions {
+  choose?: (question: Question) => Json | PromiseLike<Json>;
+  roll?: (die: Die) => number | string | PromiseLike<number | string>;
+}
+
+export interface StartOptions extends PlayOptions {
+  /** Waits at each die too. */
+  askDice?: boolean;
 }
 
 export interface OddsOptions extends BestOptions {
@@ -89,6 +127,7 @@ export interface Log {
   choices: Json[];
   notes: string[];
   explanation?: string;
+  events?: TraceEvent[];
 }
 
 /** The spread of one part of an outcome. */
@@ -106,6 +145,8 @@ export interface Odds {
   summary: Summary[];
   /** Where outcomes have no end, the chance of those not listed. */
   left_out?: number;
+  /** What best play came to. */
+  best?: { value: number; [key: string]: Json };
 }
 
 export interface Simulation extends Odds {
@@ -115,13 +156,35 @@ export interface Simulation extends Odds {
   seed: string;
 }
 
+export type Logged<Outcome> = Outcome & ("log" extends keyof Outcome ? { readonly $log: Log } : { readonly log: Log });
+
+/** A call that waits at each `question` for an `answer`. When there is no more to ask, it has an `outcome`. */
+export interface Playthrough<Outcome> {
+  readonly question: Question | Die | null;
+  readonly outcome: Logged<Outcome> | null;
+  /** All that has happened so far. */
+  readonly log: Log;
+  /** Plays on with one of the options, or a face. After an error it is as it was. */
+  answer(answer: Json): void;
+  /** Text for `resume`, in any language's package of these rules. It holds the seed and any secret choices. */
+  save(): string;
+}
+
+/** With a `state`, any argument may be left out. */
+type Call<Arguments, Options> =
+  | (Record<string, never> extends Arguments ? [Arguments?, Options?] : [Arguments, Options?])
+  | [Partial<Arguments>, Options & { state: string | object }];
+
 /** A resolver, formula, modifier or table. Its outcome has the `result` and each `var` parameter. */
 export interface Entry<Arguments, Outcome> {
-  (
-    ...call: Record<string, never> extends Arguments ? [Arguments?, RunOptions?] : [Arguments, RunOptions?]
-  ): Outcome & ("log" extends keyof Outcome ? { readonly $log: Log } : { readonly log: Log });
-  odds(values: Arguments, options?: OddsOptions): Odds;
-  sim(values: Arguments, options: SimOptions): Simulation;
+  (...call: Call<Arguments, RunOptions>): Logged<Outcome>;
+  /** Awaits each answer of `choose` and `roll`. */
+  runAsync(...call: Call<Arguments, AsyncOptions>): Promise<Logged<Outcome>>;
+  /** Plays until there is a question. */
+  start(...call: Call<Arguments, StartOptions>): Playthrough<Outcome>;
+  resume(saved: string, options?: Pick<BestOptions, "cancel">): Playthrough<Outcome>;
+  odds(...call: Call<Arguments, OddsOptions>): Odds;
+  sim(...call: Call<Arguments, SimOptions> & { 1: SimOptions }): Simulation;
 }
 
 export interface TypeDescription {

@@ -1,4 +1,4 @@
-// Runs a ruleset's WebAssembly module: one JSON request in, and one answer out, as with `serve`.
+// Runs a ruleset's WebAssembly module, and gives it JSON requests as for `serve`.
 
 /** @typedef {{ [key: string]: any }} Message */
 
@@ -8,6 +8,8 @@
  * @property {() => void} _initialize
  * @property {(size: number) => number} reserve
  * @property {(request: number) => number} answer
+ * @property {(request: number, count: number, asks: boolean, watches: boolean) => number} exchange
+ * @property {(asking: number, words: number, count: number) => void} tell
  * @property {(answer: number) => void} release
  */
 
@@ -15,7 +17,7 @@
 const KEPT_MEMORY = 256 << 20;
 
 /** The C library imports the calls of WASI for streams, which the rules never use. Each answers "not supported". */
-const NO_FILES = { wasi_snapshot_preview1: new Proxy({}, { get: () => () => 58 }) };
+const NOT_SUPPORTED = new Proxy({}, { get: () => () => 58 });
 
 export class RulesError extends Error {
   /** @param {{ status: string, message: string, hint?: string, file?: string, line?: number, column?: number }} fault */
@@ -45,12 +47,13 @@ export function drawSeed() {
  * @param {string} key
  * @param {unknown} value
  */
-function toJson(key, value) {
+export function toJson(key, value) {
   if (typeof value === "bigint") return String(value);
   if (value instanceof Set) return [...value];
   if (value instanceof Map) return Object.fromEntries(value);
   if (typeof value === "function" || typeof value === "symbol") throw badArgument(`\`${key}\` is a ${typeof value}`);
-  if (value instanceof Promise) throw badArgument("a promise is no value: `choose` cannot be async, so await first");
+  if (value instanceof Promise)
+    throw badArgument("a promise is no value: await it first, or for an async `choose` or `roll` use `runAsync`");
   if (typeof value === "number" && !Number.isFinite(value)) throw badArgument(`\`${key}\` is ${value}`);
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw badArgument(`\`${key}\` is ${value}, which is not exact; give a large number as a bigint or a string`);
@@ -63,7 +66,7 @@ function toJson(key, value) {
  * @param {string} text
  * @returns {Message}
  */
-function fromJson(text) {
+export function fromJson(text) {
   if (!/[ [:,-]\d{16}/.test(text)) return JSON.parse(text);
   /** @type {(token: string) => string} */
   const keepExact = (token) => (/^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token);
@@ -75,7 +78,7 @@ function fromJson(text) {
  * @param {string} request
  * @returns {string}
  */
-function exchange({ memory, reserve, answer, release }, request) {
+function serveText({ memory, reserve, answer, release }, request) {
   const bytes = new TextEncoder().encode(`${request}\0`);
   const room = reserve(bytes.length) >>> 0;
   if (!room) throw new RangeError("out of memory");
@@ -90,12 +93,14 @@ function exchange({ memory, reserve, answer, release }, request) {
 
 /**
  * @param {string} base64
- * @returns {Promise<(request: Message) => Message>} Gives each answer, or throws a RulesError.
+ * @param {WebAssembly.ModuleImports} host What the module calls back.
+ * @returns {Promise<<T>(work: (exports: Exports) => T) => T>} Lends a sound instance to work that throws only if it traps.
  */
-export async function startEngine(base64) {
+export async function startWasm(base64, host) {
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
   const module = await WebAssembly.compile(bytes);
+  const imports = { wasi_snapshot_preview1: NOT_SUPPORTED, host };
   /** @type {(instance: WebAssembly.Instance) => Exports} */
   const start = (instance) => {
     const exports = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
@@ -103,19 +108,30 @@ export async function startEngine(base64) {
     return exports;
   };
   /** @type {Exports | null} */
-  let instance = start(await WebAssembly.instantiate(module, NO_FILES));
+  let instance = start(await WebAssembly.instantiate(module, imports));
 
-  return (request) => {
-    const text = JSON.stringify(request, toJson);
-    const exports = (instance = instance || start(new WebAssembly.Instance(module, NO_FILES)));
-    let answer;
+  return (work) => {
+    const exports = (instance = instance || start(new WebAssembly.Instance(module, imports)));
     try {
-      answer = fromJson(exchange(exports, text));
+      return work(exports);
     } catch (error) {
       instance = null; // After a trap, its heap and stack are in no known state.
       throw new RulesError({ status: "no_memory", message: `the rules could not go on: ${error}` });
+    } finally {
+      if (exports.memory.buffer.byteLength > KEPT_MEMORY) instance = null;
     }
-    if (exports.memory.buffer.byteLength > KEPT_MEMORY) instance = null;
+  };
+}
+
+/**
+ * @param {string} base64
+ * @returns {Promise<(request: Message) => Message>} Gives each answer, or throws a RulesError.
+ */
+export async function startEngine(base64) {
+  const withInstance = await startWasm(base64, NOT_SUPPORTED);
+  return (request) => {
+    const text = JSON.stringify(request, toJson);
+    const answer = withInstance((exports) => fromJson(serveText(exports, text)));
     if (!answer.ok) throw new RulesError(answer.error);
     delete answer.ok;
     delete answer.id;

@@ -1,1 +1,1 @@
-"""What `make python` packs, and the scripts that pack it."""
+"""What `make python` packs."""

@@ -1,23 +1,17 @@
-"""The values of a ruleset in Python, and their passage to and from the JSON that the library speaks."""
+"""The values of a ruleset in Python."""
 
 from __future__ import annotations
 
 import dataclasses
 import enum
-import operator
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
 R = TypeVar("R", bound="Record")
-
-# A type, as `describe --json` gives it.
-Type = Mapping[str, Any]
 
 
 class Hex(NamedTuple):
@@ -86,129 +80,18 @@ class Table(Mapping[K, V]):
 class Record:
     """A record or unit. As in rules, calling one gives a copy with some fields changed."""
 
-    # The name in Python of each field of the rules.
-    _names: ClassVar[Mapping[str, str]]
+    # Gives a record, or a text of JSON, as both.
+    _convert: ClassVar[Callable[[Any], tuple[Any, str]]]
 
     def __call__(_record: R, /, **changes: Any) -> R:  # noqa: N805 (a field may be named `self`)
         return dataclasses.replace(_record, **changes)
 
+    def to_json(self) -> str:
+        """As `run --json` prints it."""
+        return type(self)._convert(self)[1]
 
-class Converter:
-    """Converts by the rules' types. What does not fit its type is passed on as it is, for the library to refuse."""
-
-    def __init__(self, types: Iterable[Type]) -> None:
-        self.types = {declared["name"]: declared for declared in types}
-        self.classes: dict[str, Any] = {}
-
-    def fields(self, kind: Type) -> dict[str, Type]:
-        return {field["name"]: field["type"] for field in self.types[kind["name"]]["fields"]}
-
-    def to_json(self, kind: Type, value: Any) -> Any:
-        if isinstance(value, (bytes, bytearray)) or (isinstance(value, str) and "\0" in value):
-            raise TypeError(f"{value!r} is not plain text")
-        if value is None or isinstance(value, (str, bool)):
-            return value
-        if hasattr(value, "__index__"):
-            return operator.index(value)
-        if isinstance(value, (Fraction, Decimal, float)):
-            return str(Fraction(str(value)))
-        match kind["kind"], value:
-            case "optional", _:
-                return self.to_json(kind["item"], value)
-            case "hex", (q, r):
-                return {"q": self.to_json({"kind": "int"}, q), "r": self.to_json({"kind": "int"}, r)}
-            case "record" | "unit", Record() if isinstance(value, self.classes[kind["name"]]):
-                return self.to_json(kind, {name: getattr(value, own) for name, own in value._names.items()})
-            case "record" | "unit", Mapping():
-                fields = self.fields(kind)
-                return {key: self.to_json(fields[key], part) if key in fields else part for key, part in value.items()}
-            case "set", Mapping():
-                return [member for tag, values in value.items() for member in self.tag_to_json(kind, tag, values)]
-            case "per", Mapping():
-                return {str(key): self.to_json(kind["item"], item) for key, item in value.items()}
-            case "edges", Mapping():
-                place = {"kind": "hex"}
-                return [
-                    {
-                        "a": self.to_json(place, a),
-                        "b": self.to_json(place, b),
-                        "value": self.to_json(kind["item"], item),
-                    }
-                    for (a, b), item in value.items()
-                ]
-            case "map", Iterable():
-                return [[self.to_json(kind["item"], cell) for cell in row] for row in value]
-            case "set" | "list" | "per", Iterable() if not isinstance(value, Mapping):
-                return [self.to_json(kind.get("item") or kind["key"], item) for item in value]
-        raise TypeError(f"{value!r} is no {kind.get('name', kind['kind'])}")
-
-    def from_json(self, kind: Type, value: Any) -> Any:
-        if value is None:
-            return None
-        match kind["kind"]:
-            case "optional":
-                return self.from_json(kind["item"], value)
-            case "number":
-                return Fraction(value)
-            case "hex":
-                return Hex(value["q"], value["r"])
-            case "enum":
-                return self.classes[kind["name"]](value)
-            case "record" | "unit":
-                made = self.classes[kind["name"]]
-                fields = self.fields(kind).items()
-                return made(**{made._names[name]: self.from_json(part, value[name]) for name, part in fields})
-            case "set" if is_tags(kind):
-                return self.tags_from_json(kind, value)
-            case "set":
-                return frozenset(self.from_json(kind["key"], member) for member in value)
-            case "list":
-                return tuple(self.from_json(kind["item"], item) for item in value)
-            case "per":
-                return Table(
-                    (self.from_json(kind["key"], k), self.from_json(kind["item"], v)) for k, v in value.items()
-                )
-            case "map":
-                return tuple(tuple(self.from_json(kind["item"], cell) for cell in row) for row in value)
-            case "edges":
-                return Table(((Hex(**e["a"]), Hex(**e["b"])), self.from_json(kind["item"], e["value"])) for e in value)
-        return value
-
-    def tag_to_json(self, kind: Type, tag: str, values: Any) -> list[Any]:
-        for field in kind.get("fields", ()):
-            if fold(field["name"]) == fold(tag) and isinstance(values, (list, tuple)):
-                return [{field["name"]: self.to_json(field["type"]["item"], instance)} for instance in values]
-        return [tag if values is None else f"{tag} {values}"]
-
-    def tags_from_json(self, kind: Type, members: Iterable[Any]) -> Table[Label, Any]:
-        """A tag has None, its one int, or a tuple with a record of its values for each time that it is borne."""
-        key = kind["key"]
-        tags: dict[str, Any] = {}
-        instances = {field["name"]: field["type"]["item"] for field in kind.get("fields", ())}
-        for member in members:
-            if isinstance(member, Mapping):
-                ((label, values),) = member.items()
-                tags[label] = (*tags.get(label, ()), self.from_json(instances[label], values))
-                continue
-            label, _, amount = member.rpartition(" ")
-            if label in self.types[key["name"]].get("valued", ()):
-                tags[label] = int(amount)
-            else:
-                tags[member] = None
-        return Table((self.from_json(key, label), values) for label, values in tags.items())
-
-    def part(self, fields: Mapping[str, Type], path: str) -> Type:
-        """The type of a part of an outcome, such as `a.armor.head`. One that is not found is left as JSON."""
-        first, *steps = path.split(".")
-        kind = fields.get(first, {"kind": "json"})
-        for step in steps:
-            kind = kind["item"] if kind["kind"] == "optional" else kind
-            if kind["kind"] in ("record", "unit"):
-                kind = self.fields(kind).get(step, {"kind": "json"})
-            else:
-                kind = kind["item"] if kind["kind"] == "per" else {"kind": "json"}
-        return kind
-
-
-def is_tags(kind: Type) -> bool:
-    return bool(kind["key"]["name"] == "Tag")
+    @classmethod
+    def from_json(cls: type[R], text: str) -> R:
+        """From what `run --json` prints. A field that is left out comes from the unit's row, or from its default."""
+        made: R = cls._convert(text)[0]
+        return made
