@@ -42,7 +42,7 @@ clean: ## Remove all that make wrote
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
 # Each goal beside `deps` adds the groups of packages that it needs.
-PACKAGE_GROUPS = $(if $(filter test% refresh-golden,$(MAKECMDGOALS)),test) \
+PACKAGE_GROUPS = $(if $(filter test% refresh-golden,$(MAKECMDGOALS)),test) $(if $(filter test-windows,$(MAKECMDGOALS)),wine) \
     $(if $(filter test-embedding,$(MAKECMDGOALS)),embedding) $(if $(filter test-editors,$(MAKECMDGOALS)),editor) \
     $(filter lint bench fuzz cross vsix npm studio windows,$(MAKECMDGOALS:test-%=%))
 

@@ -65,9 +65,3 @@ const char *workspace_identify(Workspace *workspace, const char *path) {
     const char *name = reader->identify ? reader->identify(reader->user, path) : NULL;
     return name ? arena_text(workspace->arena, name, strlen(name)) : path;
 }
-
-const char *path_beside(Arena *arena, const char *from, const char *path) {
-    const char *slash = strrchr(from, '/');
-    if (path[0] == '/' || !slash) return path;
-    return arena_printf(arena, "%.*s%s", (int)(slash + 1 - from), from, path);
-}

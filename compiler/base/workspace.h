@@ -3,6 +3,7 @@
 #define COMPILER_BASE_WORKSPACE_H
 
 #include "compiler/base/diag.h"
+#include "compiler/base/path.h"
 #include "compiler/base/patience.h"
 #include "compiler/compiler.h"
 #include "toolkit/support/map.h"
@@ -46,7 +47,5 @@ const File *workspace_read(Workspace *workspace, const char *path, Span mention)
 const File *workspace_add(Workspace *workspace, const char *path, const void *bytes, size_t size);
 /* The same for every path to one file. */
 const char *workspace_identify(Workspace *workspace, const char *path);
-/* Where `path` leads when the file `from` mentions it. */
-const char *path_beside(Arena *arena, const char *from, const char *path);
 
 #endif

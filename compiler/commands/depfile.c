@@ -16,13 +16,15 @@
 #define AWKWARD UNWRITABLE "*?[\"'&<>^`"
 
 static bool add_name(Workspace *workspace, Buffer *text, const char *path) {
+    path = path_with_slashes(workspace->arena, path);
     if (strpbrk(path, UNWRITABLE)) {
         diag_hint(diag_error(workspace->diags, (Span){0}, "a depfile cannot hold the name `%s`", path),
                   "rename it without any of \\ ; = | %%, a tab or a line break");
         return false;
     }
     for (const char *c = path; *c; c++) {
-        if (strchr(" #:", *c)) buffer_add(text, "\\");
+        bool ends_drive = c == path + 1 && *c == ':' && path_is_of_windows(path);
+        if (strchr(" #:", *c) && !ends_drive) buffer_add(text, "\\");
         if (*c == '$') buffer_add(text, "$");
         buffer_append(text, c, 1);
     }
@@ -30,8 +32,9 @@ static bool add_name(Workspace *workspace, Buffer *text, const char *path) {
 }
 
 /* The link beside the depfile that stands for a file with an awkward name; NULL where none is needed, or of use. */
-static const char *link_for(const Workspace *workspace, const char *depfile, const char *path) {
+static const char *link_for(Workspace *workspace, const char *depfile, const char *path) {
     if (!strpbrk(path, AWKWARD) || strpbrk(depfile, AWKWARD)) return NULL;
+    if (path_is_of_windows(workspace_identify(workspace, path))) return NULL; /* Few there may make links. */
     return arena_printf(workspace->arena, "%s.%016" PRIx64, depfile, hash_bytes(0, path, strlen(path)));
 }
 

@@ -17,8 +17,7 @@ static void add_path(Arena *arena, const char *path, Texts *paths);
 static void add_entry(void *listener, const char *name, bool is_folder) {
     const Listing *listing = listener;
     if (!is_part_of_game(name, is_folder)) return;
-    const char *slash = listing->folder[strlen(listing->folder) - 1] == '/' ? "" : "/";
-    add_path(listing->arena, arena_printf(listing->arena, "%s%s%s", listing->folder, slash, name), listing->paths);
+    add_path(listing->arena, path_within(listing->arena, listing->folder, name), listing->paths);
 }
 
 static void add_path(Arena *arena, const char *path, Texts *paths) {

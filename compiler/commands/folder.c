@@ -30,10 +30,6 @@ typedef struct {
     size_t size;
 } Found;
 
-const char *path_within(Arena *arena, const char *folder, const char *path) {
-    return arena_printf(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
-}
-
 static const char *in_folder(const Updater *updater, const char *path) {
     return path_within(updater->workspace->arena, updater->request->path, path);
 }

@@ -20,7 +20,4 @@ typedef struct {
  * as it was. False means that the workspace's diagnostics say what went wrong. */
 bool folder_update(Workspace *workspace, const FolderUpdate *update);
 
-/* `folder` is not empty. */
-const char *path_within(Arena *arena, const char *folder, const char *path);
-
 #endif

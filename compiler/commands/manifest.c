@@ -1,6 +1,7 @@
 /* manifest.c: reads and writes a manifest: a heading with the format's version, then "HASH PATH" on each line. */
 #include "compiler/commands/manifest.h"
 
+#include "compiler/base/path.h"
 #include "toolkit/support/buffer.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -28,7 +29,7 @@ bool manifest_matches(Arena *arena, const Manifest *manifest, const char *path, 
 }
 
 static bool stays_inside(Arena *arena, const char *path) {
-    const char *parts = arena_printf(arena, "/%s/", path);
+    const char *parts = arena_printf(arena, "/%s/", path_with_slashes(arena, path));
     return !strstr(parts, "//") && !strstr(parts, "/../") && !strstr(parts, "/./");
 }
 

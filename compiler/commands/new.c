@@ -82,8 +82,11 @@ static bool is_fit_name(const char *name) {
     return fits;
 }
 
-/* As a shell would need it. */
-static const char *quoted(Arena *arena, const char *path) {
+/* As a shell would need it. Those of Windows take double quotes, which no name there can hold. */
+static const char *quoted(Workspace *workspace, const char *path) {
+    Arena *arena = workspace->arena;
+    if (path_is_of_windows(workspace_identify(workspace, path)))
+        return strpbrk(path, " !#$%&'(),;=@[]^`{}") ? arena_printf(arena, "\"%s\"", path) : path;
     if (!strpbrk(path, " \t\n!\"#$&'()*;<>?[\\]^`{|}~")) return path;
     Buffer word = {.arena = arena};
     for (; *path; path++) buffer_append(&word, *path == '\'' ? "'\\''" : path, *path == '\'' ? 4 : 1);
@@ -117,11 +120,11 @@ int command_new(Command *command) {
     Starter starter = plainest;
     if (kind && !find_starter(command, kind, &starter)) return command_failure(command);
     size_t length = strlen(operand);
-    while (length > 0 && operand[length - 1] == '/') length--;
+    while (length > 0 && path_is_divider(operand[length - 1])) length--;
     if (length > strlen(".rules") && strcmp(operand + length - strlen(".rules"), ".rules") == 0)
         length -= strlen(".rules");
-    const char *folder = arena_text(arena, operand, length), *slash = strrchr(folder, '/');
-    const char *name = label_fold(arena, slash ? slash + 1 : folder);
+    const char *folder = arena_text(arena, operand, length);
+    const char *name = label_fold(arena, path_name(folder));
     if (!is_fit_name(name)) {
         return command_misuse(command,
                               "`%s` cannot name a game: start with a letter, go on with letters, digits and `_`, "
@@ -134,7 +137,7 @@ int command_new(Command *command) {
     if (!write_game(command->workspace->diags, folder, &outputs)) return EXIT_FAULT;
 
     printf("Wrote the rules in %s, and their sheets beside them. Try:\n\n  cd %s\n", outputs.files.items[0].path,
-           quoted(arena, folder));
+           quoted(command->workspace, folder));
     print_commands(rules);
     return 0;
 }

@@ -1,6 +1,7 @@
 /* transaction.c: stages files under other names, then renames them into place. */
 #include "compiler/commands/transaction.h"
 
+#include "compiler/base/path.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -29,7 +30,14 @@ void transaction_begin(Transaction *transaction, Diags *diags) {
 static bool fail(Transaction *transaction, const char *verb, const char *path, int error) {
     Diag *diag = diag_error(transaction->diags, (Span){0}, "cannot %s `%s`: %s", verb, path, strerror(error));
     if (error == ENOSPC || error == EDQUOT) diag_hint(diag, "make room on the disk, and build again");
+    if (error == EBUSY) diag_hint(diag, "close it, and try again");
     return false;
+}
+
+static bool make_folder_of(Transaction *transaction, const char *path) {
+    size_t length = (size_t)(path_name(path) - path);
+    if (length < 2 || !path_is_divider(path[length - 1])) return true;
+    return transaction_make_folder(transaction, arena_text(transaction->diags->arena, path, length - 1));
 }
 
 bool transaction_make_folder(Transaction *transaction, const char *path) {
@@ -37,17 +45,14 @@ bool transaction_make_folder(Transaction *transaction, const char *path) {
     struct stat about;
     if (stat(path, &about) == 0) return S_ISDIR(about.st_mode) || fail(transaction, "write in", path, ENOTDIR);
 
-    const char *slash = strrchr(path, '/');
-    if (slash && slash > path && !transaction_make_folder(transaction, arena_text(arena, path, (size_t)(slash - path))))
-        return false;
+    if (!make_folder_of(transaction, path)) return false;
     if (mkdir(path, 0777) != 0) return errno == EEXIST || fail(transaction, "make the folder", path, errno);
     PUSH(arena, transaction->new_folders, path);
     return true;
 }
 
 const char *draft_path(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = path_name(path);
     return arena_printf(arena, "%.*s.%s.draft", (int)(name - path), path, name);
 }
 
@@ -67,12 +72,12 @@ static int write_file(const char *path, const char *bytes, size_t size) {
 
 bool transaction_stage(Transaction *transaction, const char *path, const char *bytes, size_t size) {
     Arena *arena = transaction->diags->arena;
-    const char *slash = strrchr(path, '/');
-    if (slash && slash > path && !transaction_make_folder(transaction, arena_text(arena, path, (size_t)(slash - path))))
-        return false;
+    if (!make_folder_of(transaction, path)) return false;
     struct stat about;
     StagedFile file = {path, draft_path(arena, path), .is_new = lstat(path, &about) != 0};
     if (!file.is_new && S_ISDIR(about.st_mode)) return fail(transaction, "write", path, EISDIR);
+    /* This does nothing. But Windows refuses it if a program has the file open, as it would refuse to replace it. */
+    if (!file.is_new && rename(path, path) != 0 && errno == EBUSY) return fail(transaction, "write", path, EBUSY);
     PUSH(arena, transaction->files, file);
     int error = write_file(file.draft, bytes, size);
     return !error || fail(transaction, "write", path, error);

@@ -101,8 +101,7 @@ static const Source *text_of(Workspace *workspace, Sheet *sheet, const File *fil
     Arena *arena = sheet->arena;
     Encoding encoding = {sheet->encoding.text, sheet->encoding.span, save};
     encoding.advice = arena_printf(arena, "%s, or name its encoding in the rules, as in `from \"%s\" encoding \"%s\"`",
-                                   save, strrchr(file->path, '/') ? strrchr(file->path, '/') + 1 : file->path,
-                                   encoding.name ? "..." : "windows-1252");
+                                   save, path_name(file->path), encoding.name ? "..." : "windows-1252");
     if (!sheet->mention.source) encoding.advice = save; /* The rules do not name this file. */
     const File *text = decode_file(workspace, file, encoding);
     if (!text) return NULL;

@@ -1,5 +1,6 @@
 #include "compiler/ir/ir.h"
 
+#include "compiler/base/path.h"
 #include <string.h>
 
 IrExpr *ir_expr_of(Arena *arena, IrExprKind kind, const Type *type, Span span, const IrExpr *const *operands,
@@ -112,11 +113,8 @@ const IrFunction *ir_find_function(const IrProgram *program, const char *name) {
 
 rulec_place ir_place(const IrProgram *program, Span span) {
     if (!span.source) return (rulec_place){.file = ""};
-    const char *file = span.source->path;
-    const char *slash = program->path ? strrchr(program->path, '/') : NULL;
-    size_t folder = slash ? (size_t)(slash + 1 - program->path) : 0;
-    if (folder && strncmp(file, program->path, folder) == 0) file += folder;
-    if (file[0] == '/') file = strrchr(file, '/') + 1;
+    const char *file = path_after_folder(program->path ? program->path : "", span.source->path);
+    if (path_is_whole(file)) file = path_name(file);
     Position position = span_position(span);
     return (rulec_place){file, position.line, position.column};
 }

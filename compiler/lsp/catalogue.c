@@ -110,9 +110,7 @@ static void note_entry(void *listener, const char *name, bool is_folder) {
     const Listing *listing = listener;
     Server *server = listing->server;
     if (!is_part_of_game(name, is_folder)) return;
-    const char *slash = listing->folder[strlen(listing->folder) - 1] == '/' ? "" : "/";
-    PUSH(&server->scratch, *listing->found,
-         (Visit){arena_printf(&server->scratch, "%s%s%s", listing->folder, slash, name), is_folder});
+    PUSH(&server->scratch, *listing->found, (Visit){path_within(&server->scratch, listing->folder, name), is_folder});
 }
 
 static Visits list(Server *server, const char *folder) {

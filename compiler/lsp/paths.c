@@ -112,8 +112,7 @@ Locus *locate(Server *server, const char *path) {
 }
 
 const char *place_of(Server *server, Span span) {
-    const char *slash = strrchr(span.source->path, '/');
-    return arena_printf(&server->scratch, "%s:%d", slash ? slash + 1 : span.source->path, span_position(span).line);
+    return arena_printf(&server->scratch, "%s:%d", path_name(span.source->path), span_position(span).line);
 }
 
 bool is_in_file(Server *server, Span span, const Locus *file) {

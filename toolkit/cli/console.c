@@ -3,6 +3,7 @@
 #endif
 #include "toolkit/cli/console.h"
 
+#include "toolkit/cli/windows.h"
 #include "toolkit/service/hooks.h"
 #include "toolkit/service/show.h"
 #include "toolkit/text/slice.h"
@@ -28,7 +29,9 @@ enum { LONGEST_INPUT = 256 << 20 };
 static int write_error; /* Why the first write to standard output that failed did so. */
 
 void rulec_console_start(void) {
-#ifndef _WIN32
+#ifdef _WIN32
+    rulec_windows_start_console();
+#else
     signal(SIGPIPE, SIG_IGN);
 #endif
 #ifdef SIGXFSZ
@@ -38,6 +41,9 @@ void rulec_console_start(void) {
 
 bool rulec_flush_output(void) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && !write_error) write_error = errno ? errno : EIO;
+#ifdef _WIN32
+    if (write_error && rulec_windows_writes_to_pipe()) write_error = EPIPE;
+#endif
     return !write_error;
 }
 

@@ -3,6 +3,7 @@
 #include "toolkit/cli/console.h"
 #include "toolkit/cli/help.h"
 #include "toolkit/cli/shard.h"
+#include "toolkit/cli/windows.h"
 #include "toolkit/service/answer.h"
 #include "toolkit/service/describe.h"
 #include "toolkit/service/show.h"
@@ -160,6 +161,9 @@ static int dispatch(rulec_job *job, rulec_words words) {
 int rulec_main(const rulec_host *host, int argc, char **argv) {
     rulec_job job = rulec_job_start(host);
     rulec_console_start();
+#ifdef _WIN32
+    rulec_windows_arguments(&argc, &argv, false);
+#endif
     int status = dispatch(&job, (rulec_words){(const char **)argv + 1, argc > 0 ? argc - 1 : 0});
     rulec_job_end(&job);
     return rulec_console_end(host->ruleset->name, status);
