@@ -122,5 +122,6 @@ void diags_print(Diags *diags, FILE *stream) {
     for (int i = 0; i < taken.count && i < MOST_SHOWN; i++) diag_render(&text, taken.items[i], colour);
     if (taken.count > MOST_SHOWN) buffer_printf(&text, "rulec: and %d more, not shown\n", taken.count - MOST_SHOWN);
     fputs(buffer_text(&text), stream);
+    fflush(stream);
     arena_free(&scratch);
 }

@@ -9,7 +9,7 @@
 /* NOLINTBEGIN(readability-identifier-naming): the linker chooses these names. */
 int __real_main(int argc, char **argv);
 
-/* Windows' shells leave wildcards to the program. To other commands than these, a `*` multiplies or sweeps. */
+/* Windows' shells leave wildcards to the program. To other commands than these, a `*` multiplies. */
 int __wrap_main(int argc, char **argv) {
     bool takes_files = argc > 1 && (strcmp(argv[1], "merge") == 0 || strcmp(argv[1], "fmt") == 0);
     rulec_windows_arguments(&argc, &argv, takes_files);

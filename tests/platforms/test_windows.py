@@ -22,7 +22,7 @@ MINGW = "x86_64-w64-mingw32-"
 RULES = """\
 ruleset duel
 
-import "parts/troops.rules"
+use "parts/troops.rules"
 
 resolver strike(a: Troop, var wounds: int = 0) -> int {
   wounds += a.attack
@@ -78,7 +78,7 @@ class Windows(unittest.TestCase):
         relative = ["game\\duel.rules", ".\\game/parts\\..\\duel.rules", "C:game\\duel.rules", "GAME\\Duel.RULES"]
         for path in [*relative, whole, whole.replace("\\", "/"), whole[2:], "\\\\?\\" + whole]:
             with self.subTest(path):
-                self.assertEqual(self.call("odds", path, "strike", "a=侍", "--only", "result", "--fractions", "--csv"), ODDS)
+                self.assertEqual(self.call("odds", path, "strike", "a=侍", "--of", "result", "--fractions", "--csv"), ODDS)
 
     def test_an_error_names_its_file_in_utf8(self):
         (self.folder / "game/parts/tropas ñ.csv").write_text("name,attack\nJäger,süß\n", encoding="utf-8")
@@ -168,12 +168,12 @@ class Windows(unittest.TestCase):
                 self.assertEqual(self.call(*words), self.native(*words))
 
     def test_threads_give_the_native_counts(self):
-        words = ("sim", "game/duel.rules", "strike", "a=*", "-n", "1e6", "--seed", "7", "--threads", "3", "--csv")
+        words = ("sim", "game/duel.rules", "strike", "--for", "a=Troop", "-n", "1e6", "--seed", "7", "--threads", "3", "--csv")
         self.assertEqual(self.call(*words), self.native(*words))
 
     def test_a_console_shows_utf8(self):
         screen, terminal = pty.openpty()
-        words = [WINE, EXE, "odds", "game\\duel.rules", "strike", "a=*", "--mean"]
+        words = [WINE, EXE, "odds", "game\\duel.rules", "strike", "--for", "a=Troop", "--mean"]
         subprocess.run(words, cwd=self.folder, stdin=terminal, stdout=terminal, stderr=terminal, timeout=60, check=True)
         shown = b""
         while "侍".encode() not in shown and select.select([screen], [], [], 10)[0]:

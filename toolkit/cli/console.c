@@ -40,6 +40,7 @@ void rulec_console_start(void) {
 }
 
 bool rulec_flush_output(void) {
+    fflush(stderr);
     if ((fflush(stdout) != 0 || ferror(stdout)) && !write_error) write_error = errno ? errno : EIO;
 #ifdef _WIN32
     if (write_error && rulec_windows_writes_to_pipe()) write_error = EPIPE;
@@ -57,6 +58,7 @@ int rulec_console_end(const char *program, int status) {
 
 bool rulec_write_data(Buffer *data) {
     if (job_of(data)->failed) return false;
+    fflush(stderr);
     fwrite(buffer_text(data), 1, data->length, stdout);
     return rulec_flush_output();
 }
@@ -203,6 +205,7 @@ bool rulec_show_progress(double done) {
         fprintf(stderr, "\rworking: %.0f s, and %.0f%% of the work that is allowed", spent, -100 * done);
     else
         fprintf(stderr, "\rworking: %.0f s", spent);
+    fflush(stderr);
     return true;
 }
 
@@ -220,5 +223,6 @@ bool rulec_show_progress_until_interrupt(double done) {
 
 void rulec_end_progress(void) {
     if (progress.shown) fprintf(stderr, "\r%60s\r", "");
+    fflush(stderr);
     progress.started = progress.shown = false;
 }

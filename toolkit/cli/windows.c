@@ -157,9 +157,15 @@ static BOOL WINAPI restore_at_interrupt(DWORD event) {
     return FALSE;
 }
 
+/* With no buffer, a console would get the bytes of a character one by one. */
+static void start_stream(FILE *stream) {
+    _setmode(_fileno(stream), _O_BINARY);
+    setvbuf(stream, NULL, _IOFBF, 1 << 16);
+}
+
 void rulec_windows_start_console(void) {
-    _setmode(_fileno(stdout), _O_BINARY);
-    _setmode(_fileno(stderr), _O_BINARY);
+    start_stream(stdout);
+    start_stream(stderr);
     DWORD mode;
     if (!GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &mode)) _setmode(_fileno(stdin), _O_BINARY);
 

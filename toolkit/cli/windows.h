@@ -26,6 +26,7 @@ char *rulec_windows_real_path(const char *path);
 /* Whether standard output is a pipe, so that a write fails only when the reader has gone. */
 bool rulec_windows_writes_to_pipe(void);
 
+/* From here on, standard error too must be flushed. */
 void rulec_windows_start_console(void);
 /* If these are the process's own arguments, gives them again as UTF-8, perhaps with wildcards expanded. */
 void rulec_windows_arguments(int *argc, char ***argv, bool expands);
