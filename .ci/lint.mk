@@ -23,6 +23,10 @@ lint-c: $(TIDY_TARGETS)
 # The analyzer cannot see what kind a type's description gives, and so reads each value as every other kind too.
 tidy/tests/unit/core_values.c: TIDY_CHECKS = -clang-analyzer-core.*Undef*,-clang-analyzer-core.uninit*,-clang-analyzer-core.CallAndMessage
 
+# Code for Windows is read as MinGW reads it.
+tidy/platforms/windows/% tidy/toolkit/cli/windows.c: LANGUAGE = \
+    --target=x86_64-w64-mingw32 --sysroot=/usr/x86_64-w64-mingw32 -std=gnu11 -D_GNU_SOURCE -I. $(WINDOWS_INCLUDES)
+
 tidy/%: % | $(GRAMMAR_HEADERS)
 	$(call say,TIDY $<)out=$$(clang-tidy --quiet --checks='$(TIDY_CHECKS)' $< -- $(LANGUAGE) $(TIDY_FLAGS) 2>&1) || \
 	    { echo "$$out"; exit 1; }

@@ -78,7 +78,9 @@ class Windows(unittest.TestCase):
         relative = ["game\\duel.rules", ".\\game/parts\\..\\duel.rules", "C:game\\duel.rules", "GAME\\Duel.RULES"]
         for path in [*relative, whole, whole.replace("\\", "/"), whole[2:], "\\\\?\\" + whole]:
             with self.subTest(path):
-                self.assertEqual(self.call("odds", path, "strike", "a=侍", "--of", "result", "--fractions", "--csv"), ODDS)
+                self.assertEqual(
+                    self.call("odds", path, "strike", "a=侍", "--of", "result", "--fractions", "--csv"), ODDS
+                )
 
     def test_an_error_names_its_file_in_utf8(self):
         (self.folder / "game/parts/tropas ñ.csv").write_text("name,attack\nJäger,süß\n", encoding="utf-8")
@@ -133,7 +135,9 @@ class Windows(unittest.TestCase):
         error = self.call("build", "game\\duel.rules", "-o", "out", "--only", "c", status=1)
         self.assertIn(b"`out/duel.c`: another program has it open", error)
         self.assertEqual(files_in(self.folder / "out"), before)
-        error = self.call("run", "game\\duel.rules", "blow", "a=侍", "--state", "turn.json", "--save", "turn.json", status=1)
+        error = self.call(
+            "run", "game\\duel.rules", "blow", "a=侍", "--state", "turn.json", "--save", "turn.json", status=1
+        )
         self.assertIn(b"another program has it open", error)
         self.assertEqual([path.read_text() for path in self.folder.glob("turn*")], ['{"wounds": 1}'])
 
@@ -168,7 +172,20 @@ class Windows(unittest.TestCase):
                 self.assertEqual(self.call(*words), self.native(*words))
 
     def test_threads_give_the_native_counts(self):
-        words = ("sim", "game/duel.rules", "strike", "--for", "a=Troop", "-n", "1e6", "--seed", "7", "--threads", "3", "--csv")
+        words = (
+            "sim",
+            "game/duel.rules",
+            "strike",
+            "--for",
+            "a=Troop",
+            "-n",
+            "1e6",
+            "--seed",
+            "7",
+            "--threads",
+            "3",
+            "--csv",
+        )
         self.assertEqual(self.call(*words), self.native(*words))
 
     def test_a_console_shows_utf8(self):
@@ -204,7 +221,16 @@ class Windows(unittest.TestCase):
 
     def test_a_turn_is_saved_over_its_state_by_rulec_and_by_a_shipped_program(self):
         self.call("build", "game\\duel.rules", "-o", "out")
-        make = ["make", "-s", "-C", self.folder / "out", f"CC={MINGW}gcc", "OPTIMISE=", "CFLAGS=-Wall -Werror", "duel.exe"]
+        make = [
+            "make",
+            "-s",
+            "-C",
+            self.folder / "out",
+            f"CC={MINGW}gcc",
+            "OPTIMISE=",
+            "CFLAGS=-Wall -Werror",
+            "duel.exe",
+        ]
         subprocess.run(make, env={**os.environ, "MAKEFLAGS": "-j2"}, check=True)
         state, path = self.folder / "tour ½ 回.json", self.whole + "\\tour ½ 回.json"
         state.write_text('{"wounds": 1}')
