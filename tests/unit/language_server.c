@@ -185,6 +185,8 @@ static void ask_of_names(const char *path, Workspace *workspace, rulec_generator
         if (strstr(" int number bool dice text hex Tag list set per map edges default by secret ",
                    arena_printf(workspace->arena, " %s ", name)))
             continue;
+        bool names_hex = name[0] >= 'A' && name[0] <= 'Z' && name[1] && !name[1 + strspn(name + 1, "0123456789")];
+        if (names_hex) continue; /* It is a literal. */
         ask("hover", path, place);
         if (!strstr(answer, "contents")) ck_abort_msg("%s has no hover", where);
         ask("definition", path, place);

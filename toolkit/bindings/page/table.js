@@ -163,7 +163,7 @@ class Table {
     Object.assign(this.desk, change);
     if (change.values) this.sitAt(this.desk);
     if (begins || (change.view && !this.isWide())) this.openSetup(false);
-    else if (change.battle === null && this.isWide()) this.openSetup(true);
+    else if ((change.battle === null || change.view === "odds") && this.isWide()) this.openSetup(true);
     this.record(true);
     this.refresh();
     const isNew = begins || change.view || change.battle === null;
