@@ -48,7 +48,7 @@ EMCC = NODE_PATH=/usr/share/nodejs emcc
 WASM_CC = $(EMCC) -O2 -msimd128 -mbulk-memory -D_Thread_local=
 $(eval $(call platform,wasm,WASM_CC))
 
-WASM_EXPORTS = _main,_malloc,_free,_studio_open,_studio_answer,_studio_receive,_studio_work
+WASM_EXPORTS = _main,_malloc,_free,_studio_open,_studio_test,_studio_answer,_studio_receive,_studio_work
 WASM_WRAPPED = rulec_show_progress rulec_show_progress_until_interrupt iconv_open iconv iconv_close
 WASM_LINK = $(EMCC) -O1 $(wasm_OBJECTS) --js-library platforms/wasm/imports.js \
     $(WASM_WRAPPED:%=-Wl,--wrap=%) -Wl,--strip-debug,--compress-relocations \

@@ -31,6 +31,7 @@ export interface Rulec {
   _free(address: number): void;
   _main(count: number, words: number): number;
   _studio_open(path: number): number;
+  _studio_test(): number;
   _studio_answer(request: number): number;
   _studio_receive(message: number): number;
   _studio_work(): number;

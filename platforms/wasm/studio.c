@@ -9,33 +9,43 @@
 static Compiler *compiler;
 static const rulec_host *host;
 
-static void say_diagnostics(Buffer *out) {
+/* Gives `before`, the diagnostics that have come, and `after`, for the caller to free; or NULL if memory ran out. */
+static char *with_diagnostics(const char *before, const char *after) {
     const CompilerDiagnostic *all = NULL;
     int count = 0;
-    compiler_diagnostics(compiler, &all, &count);
-    buffer_add(out, "[");
+    if (compiler_diagnostics(compiler, &all, &count) == COMPILER_NO_MEMORY) return NULL;
+    Arena arena = heap_arena();
+    Buffer out = {.arena = &arena};
+    buffer_printf(&out, "%s[", before);
     for (int i = 0; i < count; i++) {
-        buffer_printf(out, "%s{\"isError\":%s,\"line\":%d,\"column\":%d,\"path\":", i ? "," : "",
+        buffer_printf(&out, "%s{\"isError\":%s,\"line\":%d,\"column\":%d,\"path\":", i ? "," : "",
                       all[i].is_error ? "true" : "false", all[i].line, all[i].column);
-        rulec_say_quoted(out, all[i].path);
-        buffer_add(out, ",\"text\":");
-        rulec_say_quoted(out, all[i].text);
-        buffer_add(out, "}");
+        rulec_say_quoted(&out, all[i].path);
+        buffer_add(&out, ",\"text\":");
+        rulec_say_quoted(&out, all[i].text);
+        buffer_add(&out, "}");
     }
-    buffer_add(out, "]");
+    buffer_printf(&out, "]%s", after);
+    char *json = strdup(buffer_text(&out));
+    arena_free(&arena);
+    return json;
 }
 
-/* Reads and checks the rules, in place of the last. Gives their diagnostics as JSON, which the caller frees. */
+/* Reads and checks the rules, in place of the last. Gives their diagnostics, as JSON. */
 char *studio_open(const char *path) {
     compiler_free(compiler);
     compiler = compiler_new(disk_files, (CompilerInput){.path = path});
     compiler_host(compiler, &host);
-    Arena arena = heap_arena();
-    Buffer out = {.arena = &arena};
-    say_diagnostics(&out);
-    char *json = compiler_status(compiler) == COMPILER_NO_MEMORY ? NULL : strdup(buffer_text(&out));
-    arena_free(&arena);
-    return json;
+    return with_diagnostics("", "");
+}
+
+/* Runs the examples of the rules that are open. */
+char *studio_test(void) {
+    int passed, failed;
+    char counts[80];
+    compiler_test(compiler, &passed, &failed);
+    snprintf(counts, sizeof counts, "{\"passed\":%d,\"failed\":%d,\"diagnostics\":", passed, failed);
+    return with_diagnostics(counts, "}");
 }
 
 /* As `rulec serve`. NULL if no sound rules are open, or memory ran out. */

@@ -1,0 +1,90 @@
+// The list of a game's files, in which they are chosen, added, renamed and deleted.
+
+import { button, make, refill } from "../../toolkit/bindings/page/dom.js";
+import { bytesOf, fileName } from "../game/game.js";
+
+export class FileList {
+  list = make("ul");
+  /** @type {Set<string | null>} */
+  faulty = new Set();
+
+  /**
+   * @param {import("../game/game.js").Game} game
+   * @param {import("./editors.js").Editors} editors
+   * @param {import("../notices.js").Notices} notices
+   * @param {() => void} pickFiles
+   */
+  constructor(game, editors, notices, pickFiles) {
+    this.game = game;
+    this.editors = editors;
+    this.notices = notices;
+    const actions = [
+      button("New file", () => notices.attempt(() => this.add())),
+      button("Add files…", pickFiles),
+      button("Rename file", () => notices.attempt(() => this.rename())),
+      button("Delete file", () => this.remove()),
+    ];
+    this.element = make("nav", { class: "files", "aria-label": "Files" }, this.list, make("div", {}, ...actions));
+    game.listen(({ changesList }) => changesList && this.refresh());
+  }
+
+  refresh() {
+    const { main } = this.game.edition;
+    /** @type {(path: string) => number} */
+    const rank = (path) => (path === main ? 0 : /\.rules$/i.test(path) ? 1 : 2);
+    const paths = [...this.game.files.keys()].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
+    const hadFocus = this.list.contains(document.activeElement);
+    const items = paths.map((path) =>
+      button(path, () => this.editors.show(path), {
+        title: path,
+        class: this.faulty.has(path) && "faulty",
+        "aria-current": path === this.editors.path && "true",
+      }),
+    );
+    refill(this.list, ...items.map((item) => make("li", {}, item)));
+    if (hadFocus) items[paths.indexOf(this.editors.path)]?.focus();
+  }
+
+  /** @param {import("../panels/problems.js").Diagnostic[]} diagnostics */
+  mark(diagnostics) {
+    this.faulty = new Set(diagnostics.filter(({ isError }) => isError).map(({ path }) => path));
+    this.refresh();
+  }
+
+  /**
+   * @param {string} question
+   * @param {string} old
+   */
+  askForPath(question, old) {
+    const path = prompt(question, old)?.trim().normalize();
+    if (!path || path === old) return null;
+    const taken = [...this.game.files.keys()].find((own) => own !== old && own.toLowerCase() === path.toLowerCase());
+    if (taken) throw new Error(`The game has a file named ${taken} already.`);
+    if (!fileName(path).includes(".")) throw new Error(`End the name with .rules or .csv, as in ${path}.rules.`);
+    return path;
+  }
+
+  add() {
+    const path = this.askForPath("Name the new file. Rules end in .rules, and a sheet in .csv.", "");
+    if (!path) return;
+    this.game.change({ files: new Map([[path, bytesOf(/\.csv$/i.test(path) ? "name\n" : "")]]) });
+    this.editors.show(path);
+  }
+
+  rename() {
+    const old = this.editors.path;
+    const bytes = this.game.files.get(old);
+    const path = bytes && this.askForPath(`Rename ${old}:`, old);
+    if (!path) return;
+    const files = new Map(/** @type {[string, Uint8Array | null][]} */ ([[path, bytes], [old, null]]));
+    this.game.change({ files, main: this.game.edition.main === old ? path : undefined });
+    this.editors.show(path);
+  }
+
+  remove() {
+    const { path } = this.editors;
+    if (!this.game.files.has(path)) return;
+    const undoing = this.game.change({ files: new Map([[path, null]]) });
+    this.notices.say(`${path} is deleted.`, "Undo", () => this.game.change(undoing));
+  }
+}

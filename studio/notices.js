@@ -1,0 +1,33 @@
+// What the studio has to tell, in a strip under its heading. It stays until it is closed or replaced.
+
+import { button, make, refill } from "../toolkit/bindings/page/dom.js";
+
+export class Notices {
+  element = make("div", { class: "notices", role: "alert" });
+
+  /**
+   * @param {string} text
+   * @param {string} [label] Of a button.
+   * @param {() => unknown} [act]
+   */
+  say(text, label, act) {
+    const offer = label && act && button(label, () => (this.clear(), this.attempt(act)));
+    refill(this.element, make("span", {}, text), offer, button("Close", () => this.clear()));
+  }
+
+  clear() {
+    refill(this.element);
+  }
+
+  /**
+   * Tells of any error that the work ends in.
+   * @param {() => unknown} work
+   */
+  async attempt(work) {
+    try {
+      await work();
+    } catch (error) {
+      this.say(error instanceof Error ? error.message : String(error));
+    }
+  }
+}
