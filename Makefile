@@ -43,7 +43,8 @@ AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
 # Each goal beside `deps` adds the groups of packages that it needs.
 PACKAGE_GROUPS = $(if $(filter test% refresh-golden,$(MAKECMDGOALS)),test) $(if $(filter test-windows,$(MAKECMDGOALS)),wine) \
-    $(if $(filter test-embedding,$(MAKECMDGOALS)),embedding) $(if $(filter test-editors,$(MAKECMDGOALS)),editor) \
+    $(if $(filter test-embedding,$(MAKECMDGOALS)),embedding) $(if $(filter test-editors,$(MAKECMDGOALS)),editor vsix) \
+    $(if $(filter test-studio bench-studio,$(MAKECMDGOALS)),browsers studio) \
     $(filter lint bench fuzz cross vsix npm studio windows,$(MAKECMDGOALS:test-%=%))
 
 deps: ## Install the Debian packages that are missing

@@ -7,7 +7,7 @@ lint: lint-c lint-python lint-javascript lint-shell lint-manual ## Run the forma
 LINTERS ?= $(BUILD)/linters
 NODE_TOOLS = .ci/node_modules/.package-lock.json
 
-sources = $(shell find .ci compiler docs grammar platforms rulesdefs runtime tests toolkit -name node_modules -prune -o \
+sources = $(shell find .ci compiler docs grammar platforms rulesdefs runtime studio tests toolkit -name node_modules -prune -o \
     -name '*.files' -prune -o -type f \( $1 \) -print)
 
 # ---- C ----
@@ -56,11 +56,13 @@ $(LINTERS)/bin/ruff: | $(AFTER_DEPS)
 PRETTIER = .ci/node_modules/.bin/prettier --log-level warn --print-width 120 \
     $(call sources,-name '*.js' -o -name '*.[cm]js' -o -name '*.ts' -o -name '*.mts')
 
-lint-javascript: $(NODE_TOOLS) $(EXTENSION_TOOLS)
+lint-javascript: $(NODE_TOOLS) $(EXTENSION_TOOLS) $(STUDIO_TOOLS)
 	$(PRETTIER) --check
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.js .
 	.ci/node_modules/.bin/tsc --project .ci
 	.ci/node_modules/.bin/tsc --project $(EXTENSION)
+	.ci/node_modules/.bin/tsc --project studio
+	.ci/node_modules/.bin/tsc --project platforms
 
 $(NODE_TOOLS): .ci/package-lock.json | $(AFTER_DEPS)
 	cd .ci && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error

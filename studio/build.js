@@ -66,7 +66,9 @@ function noticeOf(folder) {
 function gameIn(id, folder, group) {
   const main = `${id}.rules`;
   const files = new Map(list(folder).map((file) => [file, readFileSync(join(ROOT, folder, file))]));
-  const comment = read(folder, main).split(/^ruleset /m)[0].replace(/\s*^# ?/gm, " ");
+  const comment = read(folder, main)
+    .split(/^ruleset /m)[0]
+    .replace(/\s*^# ?/gm, " ");
   const about = comment.trim().split(/(?<=\.) /)[0];
   return { id, group, about, packet: JSON.parse(pack({ name: id, main, files })) };
 }
@@ -94,7 +96,9 @@ function packed(content) {
 }
 
 const [script, worker] = ["studio/main.js", "studio/engine/worker.js"].map(bundle);
-const styles = list(PAGE_STYLES).filter((name) => name.endsWith(".css")).sort((a, b) => Number(b === "table.css") - Number(a === "table.css"));
+const styles = list(PAGE_STYLES)
+  .filter((name) => name.endsWith(".css"))
+  .sort((a, b) => Number(b === "table.css") - Number(a === "table.css"));
 /** @type {Record<string, string>} */
 const parts = {
   HASH: createHash("sha256").update(script).digest("base64"),
@@ -105,4 +109,7 @@ const parts = {
   WORKER: worker,
   SCRIPT: script,
 };
-writeFileSync(output, read("studio/index.html").replace(/@([A-Z]+)@/g, (_, name) => parts[name]));
+writeFileSync(
+  output,
+  read("studio/index.html").replace(/@([A-Z]+)@/g, (_, name) => parts[name]),
+);

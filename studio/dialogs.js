@@ -16,8 +16,18 @@ const BUILD_FOLDER = ".build";
  * @param {...Child} children
  */
 function showDialog(title, ...children) {
-  const heading = make("header", {}, make("h2", {}, title), button("Close", () => dialog.close()));
-  const dialog = make("dialog", { class: "menu-of", "aria-label": title, onclose: () => dialog.remove() }, heading, ...children);
+  const heading = make(
+    "header",
+    {},
+    make("h2", {}, title),
+    button("Close", () => dialog.close()),
+  );
+  const dialog = make(
+    "dialog",
+    { class: "menu-of", "aria-label": title, onclose: () => dialog.remove() },
+    heading,
+    ...children,
+  );
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -55,14 +65,26 @@ export async function showGames(studio) {
       item.remove();
       if (id === studio.keeper?.id) studio.goTo("");
     };
-    const open = card(name, `Changed ${when}`, closing(() => studio.goTo(`game=${id}`)));
+    const open = card(
+      name,
+      `Changed ${when}`,
+      closing(() => studio.goTo(`game=${id}`)),
+    );
     const item = make("div", { class: "kept" }, open, button("Delete", remove, { "aria-label": `Delete ${name}` }));
     return item;
   });
   const { games } = await library();
   /** @type {(wanted: string) => Node[]} */
   const ours = (wanted) =>
-    games.filter((game) => game.group === wanted).map(({ id, about }) => card(titled(id), about, closing(() => studio.goTo(`start=${id}`))));
+    games
+      .filter((game) => game.group === wanted)
+      .map(({ id, about }) =>
+        card(
+          titled(id),
+          about,
+          closing(() => studio.goTo(`start=${id}`)),
+        ),
+      );
   const openLink = () => {
     const link = prompt("Paste the link:");
     return link && studio.goTo(`link=${link.trim().replace(/^.*#link=/, "")}`);
@@ -70,11 +92,26 @@ export async function showGames(studio) {
   const dialog = showDialog(
     "Games",
     group("Yours, in this browser", kept),
-    group("Start from", [card("Tutorial", "Write a game from nothing, a step at a time.", closing(() => studio.startTutorial())), ...ours("template")]),
+    group("Start from", [
+      card(
+        "Tutorial",
+        "Write a game from nothing, a step at a time.",
+        closing(() => studio.startTutorial()),
+      ),
+      ...ours("template"),
+    ]),
     group("Whole systems", ours("system")),
     group("From elsewhere", [
-      card("Files or a zip", "Or drop them anywhere on the page.", closing(() => studio.pickFiles())),
-      card("A folder", "With its rule files and sheets.", closing(() => studio.pickFiles(true))),
+      card(
+        "Files or a zip",
+        "Or drop them anywhere on the page.",
+        closing(() => studio.pickFiles()),
+      ),
+      card(
+        "A folder",
+        "With its rule files and sheets.",
+        closing(() => studio.pickFiles(true)),
+      ),
       card("A link", "One that the studio made.", closing(openLink)),
     ]),
   );
@@ -94,7 +131,10 @@ export function showExports(edition) {
     return done(`Unpack ${stem}.zip, and in its folder try: rulec test ${edition.main}`);
   });
   const code = running(async (task) => {
-    downloadZip(`${stem}_c`, writtenIn(await runLine(task, ["build", `./${edition.main}`, "-o", BUILD_FOLDER]), BUILD_FOLDER));
+    downloadZip(
+      `${stem}_c`,
+      writtenIn(await runLine(task, ["build", `./${edition.main}`, "-o", BUILD_FOLDER]), BUILD_FOLDER),
+    );
     return done(`Unpack ${stem}_c.zip, and run make in its folder.`);
   });
   const players = running(async (task) => {
@@ -107,7 +147,12 @@ export function showExports(edition) {
     return done(`${stem}_studio.html opens on the game as it is now.`);
   });
   const link = running(async () => {
-    const box = make("input", { readonly: true, value: await linkTo(edition), "aria-label": "Link", onfocus: () => box.select() });
+    const box = make("input", {
+      readonly: true,
+      value: await linkTo(edition),
+      "aria-label": "Link",
+      onfocus: () => box.select(),
+    });
     const said = make("span", { role: "status" });
     const copy = async () => {
       box.focus();
@@ -117,7 +162,12 @@ export function showExports(edition) {
     const isLocal = location.protocol === "file:";
     return [
       make("div", { class: "row" }, box, navigator.clipboard && button("Copy", copy), said),
-      isLocal && make("p", {}, "This studio is a file on your computer, so others must paste the link into theirs, under Games."),
+      isLocal &&
+        make(
+          "p",
+          {},
+          "This studio is a file on your computer, so others must paste the link into theirs, under Games.",
+        ),
     ];
   });
   const options = [
@@ -128,5 +178,7 @@ export function showExports(edition) {
     card("C", "A library and a program, with the CSV tables.", code),
   ];
   const outcome = make("div", { class: "rulec-table" }, job.status.element, job.result);
-  showDialog("Export", make("div", { class: "options" }, ...options), outcome).addEventListener("close", () => job.end());
+  showDialog("Export", make("div", { class: "options" }, ...options), outcome).addEventListener("close", () =>
+    job.end(),
+  );
 }

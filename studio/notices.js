@@ -12,7 +12,24 @@ export class Notices {
    */
   say(text, label, act) {
     const offer = label && act && button(label, () => (this.clear(), this.attempt(act)));
-    refill(this.element, make("span", {}, text), offer, button("Close", () => this.clear()));
+    refill(
+      this.element,
+      make("span", {}, text),
+      offer,
+      button("Close", () => this.clear()),
+    );
+  }
+
+  /**
+   * The offer lasts until one of the files is changed again, since it would then undo that too.
+   * @param {string} text
+   * @param {import("./game/game.js").Game} game
+   * @param {import("./game/game.js").Patch} undoing
+   */
+  offerUndo(text, game, undoing) {
+    this.say(text, "Undo", () => game.change(undoing));
+    const said = this.element.firstChild;
+    game.listen(({ paths }) => said?.isConnected && paths.some((path) => undoing.files?.has(path)) && this.clear());
   }
 
   clear() {

@@ -27,7 +27,10 @@ export class Studio {
   keeper = null;
   life = new AbortController();
   notices = new Notices();
-  manual = new Manual({ open: (edition) => this.open(edition, { tool: "Manual" }), run: (line, edition) => this.tryOut(line, edition) });
+  manual = new Manual({
+    open: (edition) => this.open(edition, { tool: "Manual" }),
+    run: (line, edition) => this.tryOut(line, edition),
+  });
 
   nameBox = make("input", { class: "name", "aria-label": "The game's name", autocomplete: "off" });
   keptLabel = make("span", { class: "kept-state", role: "status" });
@@ -48,7 +51,9 @@ export class Studio {
       button("Export", () => this.workbench && showExports(this.workbench.game.edition)),
     );
     this.element = make("div", { class: "studio" }, heading, this.notices.element, this.holder);
-    this.nameBox.addEventListener("input", () => this.workbench?.game.change({ name: this.nameBox.value.trim() || "Untitled" }));
+    this.nameBox.addEventListener("input", () =>
+      this.workbench?.game.change({ name: this.nameBox.value.trim() || "Untitled" }),
+    );
     addEventListener("hashchange", () => this.goTo(location.hash.slice(1)));
     addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     addEventListener("drop", (event) => this.dropped(event), { capture: true });
@@ -63,7 +68,8 @@ export class Studio {
     try {
       if (how === "game") this.open(takeDown(what), { id: what });
       else if (how === "link") this.openOthers(await readLink(what ?? ""), address);
-      else if (how === "start") this.open(unpack((await library()).games.find(({ id }) => id === what)?.packet), { address });
+      else if (how === "start")
+        this.open(unpack((await library()).games.find(({ id }) => id === what)?.packet), { address });
       else if (this.own) this.openOthers(this.own, "");
       else await this.goTo(keptGames().length ? `game=${keptGames()[0].id}` : `start=${FIRST_GAME}`);
     } catch (error) {
@@ -90,14 +96,19 @@ export class Studio {
    * @param {{ id?: string, address?: string, tool?: string }} options
    */
   open(edition, { id, address = id ? `game=${id}` : "", tool = "Odds" }) {
-    if (this.keeper?.trouble && !confirm("Your changes to this game are not kept. Leave it, and lose them?")) return false;
+    if (this.keeper?.trouble && !confirm("Your changes to this game are not kept. Leave it, and lose them?"))
+      return false;
     this.life.abort();
     this.life = new AbortController();
     this.workbench?.end();
     this.notices.clear();
     const game = new Game(edition);
     this.keeper = new Keeper(game, id ?? null, (news) => this.showKept(news), this.life.signal);
-    this.workbench = new Workbench(game, { notices: this.notices, manual: this.manual, pickFiles: () => this.pickFiles() });
+    this.workbench = new Workbench(game, {
+      notices: this.notices,
+      manual: this.manual,
+      pickFiles: () => this.pickFiles(),
+    });
     const place = this.manual.element.parentElement?.scrollTop ?? 0;
     refill(this.holder, this.workbench.element);
     refill(this.rulesetHolder, this.workbench.rulesetMenu);
@@ -167,7 +178,8 @@ export class Studio {
       const { game, files, pictures } = await takeIn(arrivals, this.workbench?.game.files ?? new Map());
       if (!game) return this.workbench?.addFiles(files);
       if (!this.open(game, {})) return;
-      if (pictures) this.notices.say(`The rules read no pictures, so the studio left out ${counted(pictures, "file")}.`);
+      if (pictures)
+        this.notices.say(`The rules read no pictures, so the studio left out ${counted(pictures, "file")}.`);
       this.keeper?.keep();
     });
   }

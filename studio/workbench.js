@@ -84,7 +84,11 @@ export class Workbench {
     this.problems.check(edition);
     if (this.editors.language.client.connected) this.editors.language.client.sync();
     const playable = rulesets(edition.files);
-    const menu = dropDown(playable.map(({ path, name }) => [path, name]), edition.main, (main) => this.game.change({ main }));
+    const menu = dropDown(
+      playable.map(({ path, name }) => [path, name]),
+      edition.main,
+      (main) => this.game.change({ main }),
+    );
     refill(this.rulesetMenu, "Ruleset", menu).hidden = playable.length < 2;
   }
 
@@ -95,7 +99,7 @@ export class Workbench {
     if (!changed.length) return this.notices.say("There is nothing new in that for this game.");
     const words = changed.slice(0, 5).map(([path, old]) => `${path} is ${old ? "replaced" : "added"}`);
     const rest = changed.length - words.length;
-    this.notices.say(`${words.join("; ")}${rest ? `; and ${rest} more` : ""}.`, "Undo", () => this.game.change(undoing));
+    this.notices.offerUndo(`${words.join("; ")}${rest ? `; and ${rest} more` : ""}.`, this.game, undoing);
     this.editors.show(changed[0][0]);
   }
 }

@@ -73,7 +73,8 @@ NPM_FOLDER = $(BUILD)/npm
 .PHONY: npm
 npm: $(NPM_PACKAGE) ## Pack rulec as WebAssembly for Node, as build/rulec-VERSION.tgz
 
-$(NPM_FOLDER)/package.json: $(wildcard platforms/npm/*) platforms/wasm/calls.js $(BUILD)/wasm/node/rulec.js $(BUILD)/NOTICES.txt
+$(NPM_FOLDER)/package.json: $(wildcard platforms/npm/*) platforms/wasm/calls.js $(BUILD)/wasm/node/rulec.js $(BUILD)/NOTICES.txt \
+    $(BUILD)/studio.html
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@cp $(filter-out %.in %/rulec.js,$^) $(BUILD)/wasm/node/rulec.wasm $(@D)
 	@cp $(BUILD)/wasm/node/rulec.js $(@D)/rulec.cjs

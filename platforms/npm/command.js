@@ -35,6 +35,9 @@ const rulec = await createRulec({
   host,
   streams: { read: (/** @type {Uint8Array} */ into) => input.read(into), write, isatty },
   wasmBinary: readFileSync(new URL("rulec.wasm", import.meta.url)),
-  preRun: [({ ENV }) => Object.assign(ENV, { RULEC_STUDIO: fileURLToPath(new URL("studio.html", import.meta.url)) }, process.env)],
+  preRun: [
+    ({ ENV }) =>
+      Object.assign(ENV, { RULEC_STUDIO: fileURLToPath(new URL("studio.html", import.meta.url)) }, process.env),
+  ],
 });
 process.exit(runMain(rulec, words));

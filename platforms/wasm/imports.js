@@ -13,7 +13,9 @@ mergeInto(LibraryManager.library, {
   },
   host_decode: function (/** @type {number[]} */ ...values) {
     const [label, bytes, size, text, room, written] = values;
-    const [sound, ...rest] = new TextDecoder(UTF8ToString(label)).decode(HEAPU8.subarray(bytes, bytes + size)).split("\ufffd");
+    const [sound, ...rest] = new TextDecoder(UTF8ToString(label))
+      .decode(HEAPU8.subarray(bytes, bytes + size))
+      .split("\ufffd");
     HEAPU32[written / 4] = new TextEncoder().encodeInto(sound, HEAPU8.subarray(text, text + room)).written;
     return rest.length === 0;
   },

@@ -37,4 +37,6 @@ export interface Rulec {
   _studio_work(): number;
 }
 
-export type Create = (options: { host: Host; preRun?: ((rulec: Rulec) => unknown)[] } & Record<string, unknown>) => Promise<Rulec>;
+export type Create = (
+  options: { host: Host; preRun?: ((rulec: Rulec) => unknown)[] } & Record<string, unknown>,
+) => Promise<Rulec>;

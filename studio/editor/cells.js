@@ -63,6 +63,7 @@ export function changesToPut(text, separator, corner, block) {
     if (cells) changes.push({ from: cells[0].from, to: cells[cells.length - 1].to, insert: line });
     else added += `${line}\n`;
   }
-  if (added) changes.push({ from: text.length, to: text.length, insert: /[^\n]$/.test(text.slice(-1)) ? `\n${added}` : added });
+  if (added)
+    changes.push({ from: text.length, to: text.length, insert: /[^\n]$/.test(text.slice(-1)) ? `\n${added}` : added });
   return changes;
 }

@@ -150,7 +150,11 @@ export class Editors {
       refill(this.tools);
     } else if (grid && opened.showsGrid) {
       refill(this.element, grid.element);
-      refill(this.tools, ...grid.tools, button("As text", () => this.show(path, false)));
+      refill(
+        this.tools,
+        ...grid.tools,
+        button("As text", () => this.show(path, false)),
+      );
       grid.refresh();
       this.mark(this.diagnostics);
     } else {
@@ -160,7 +164,11 @@ export class Editors {
         button("Rename…", () => renameSymbol(view), { title: "Rename what is under the cursor, in every file (F2)" }),
       ];
       refill(this.element, view.dom);
-      refill(this.tools, grid && button("As a grid", () => this.show(path, true)), ...(/\.rules$/i.test(path) ? rulesTools : []));
+      refill(
+        this.tools,
+        grid && button("As a grid", () => this.show(path, true)),
+        ...(/\.rules$/i.test(path) ? rulesTools : []),
+      );
       view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
     }
     this.onshow();

@@ -76,7 +76,12 @@ export class FileList {
     const bytes = this.game.files.get(old);
     const path = bytes && this.askForPath(`Rename ${old}:`, old);
     if (!path) return;
-    const files = new Map(/** @type {[string, Uint8Array | null][]} */ ([[path, bytes], [old, null]]));
+    const files = new Map(
+      /** @type {[string, Uint8Array | null][]} */ ([
+        [path, bytes],
+        [old, null],
+      ]),
+    );
     this.game.change({ files, main: this.game.edition.main === old ? path : undefined });
     this.editors.show(path);
   }
@@ -85,6 +90,6 @@ export class FileList {
     const { path } = this.editors;
     if (!this.game.files.has(path)) return;
     const undoing = this.game.change({ files: new Map([[path, null]]) });
-    this.notices.say(`${path} is deleted.`, "Undo", () => this.game.change(undoing));
+    this.notices.offerUndo(`${path} is deleted.`, this.game, undoing);
   }
 }

@@ -9,7 +9,10 @@ import { changesToPut, rowsOf, separatorOf } from "./cells.js";
 const MOST_CELLS_AT_FIRST = 3000;
 const WIDEST_COLUMN = 32;
 
-/** @param {number} column */
+/**
+ * @param {number} column
+ * @returns {string}
+ */
 function letterOf(column) {
   return (column >= 26 ? letterOf(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
 }
@@ -50,7 +53,11 @@ export class Grid {
     const { scrollTop, scrollLeft } = this.element;
     const columns = Array.from({ length: this.width + 1 }, (_, column) => {
       const longest = this.rows.reduce((most, cells) => Math.max(most, cells[column]?.value.length ?? 0), 4);
-      return make("th", { scope: "col", style: `min-width: ${Math.min(longest, WIDEST_COLUMN) + 3}ch` }, letterOf(column));
+      return make(
+        "th",
+        { scope: "col", style: `min-width: ${Math.min(longest, WIDEST_COLUMN) + 3}ch` },
+        letterOf(column),
+      );
     });
     const body = make("tbody");
     this.boxes = [];
@@ -155,7 +162,8 @@ export class Grid {
 
   insertRow() {
     const from = this.rows[this.place.row]?.[0].from;
-    if (from !== undefined) this.view.dispatch({ changes: { from, insert: `${this.separator.repeat(this.width - 1)}\n` } });
+    if (from !== undefined)
+      this.view.dispatch({ changes: { from, insert: `${this.separator.repeat(this.width - 1)}\n` } });
     this.focus(this.place);
   }
 

@@ -167,7 +167,9 @@ export class Language {
     const span = ({ start, end }) => ({ from: plugin.fromPosition(start), to: plugin.fromPosition(end) });
     const marks = report.diagnostics.map(({ range, severity = 1, message }) => {
       const own = span(range);
-      const offered = fixes.filter(({ diagnostics: [about] = [] }) => about.message === message && span(about.range).from === own.from);
+      const offered = fixes.filter(
+        ({ diagnostics: [about] = [] }) => about.message === message && span(about.range).from === own.from,
+      );
       const actions = offered.map(({ title, edit }) => ({
         name: title.replace(/`/g, ""),
         /** @type {(view: EditorView, from: number) => void} The mark may have moved since. */

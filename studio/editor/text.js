@@ -26,5 +26,7 @@ export function docOf(bytes) {
  */
 export function withText(old, doc) {
   const text = textOf(old) ?? "";
-  return bytesOf((text.startsWith("\ufeff") ? "\ufeff" : "") + doc.sliceString(0, doc.length, LINE_END.exec(text)?.[0]));
+  return bytesOf(
+    (text.startsWith("\ufeff") ? "\ufeff" : "") + doc.sliceString(0, doc.length, LINE_END.exec(text)?.[0]),
+  );
 }

@@ -1,16 +1,17 @@
-// Shows what an edit moved: each answer comes with the one that the same question had before it.
+// Shows what an edit moved: each summary comes with the one that the same question had before it.
 
 import { Runner } from "./runner.js";
 
 /** @typedef {import("../../toolkit/bindings/page/types.js").Message} Message */
+/** @typedef {import("../../toolkit/bindings/javascript/common.js").Summary} Summary */
 
 /** Rules that last no longer than this were only on the way to others, as 1 is to 12. */
 const PASSING_MILLISECONDS = 1500;
 
 export class RunnerWithHindsight extends Runner {
-  /** @type {Map<string, unknown>} Summaries, by request. */
+  /** @type {Map<string, Summary[]>} Summaries, by request. */
   before = new Map();
-  /** @type {Map<string, unknown>} */
+  /** @type {Map<string, Summary[]>} */
   now = new Map();
   hash = "";
   since = 0;
@@ -33,7 +34,12 @@ export class RunnerWithHindsight extends Runner {
     const { before, now } = this;
     const key = JSON.stringify(request);
     const answer = await super.send(request);
-    if (answer.summary) now.set(key, answer.summary);
-    return { ...answer, earlier: before.get(key) };
+    /** @type {Summary[] | undefined} */
+    const summary = answer.summary;
+    if (!summary) return answer;
+    now.set(key, summary);
+    /** @type {(part: Summary) => Summary | undefined} */
+    const earlier = (part) => before.get(key)?.find(({ field }) => field === part.field);
+    return { ...answer, summary: summary.map((part) => ({ ...part, earlier: earlier(part) })) };
   }
 }

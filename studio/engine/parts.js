@@ -22,6 +22,7 @@ export function unpacked(id) {
 /** @type {Promise<Library> | undefined} */
 let loaded;
 
+/** @returns {Promise<Library>} */
 export function library() {
   return (loaded ??= new Response(unpacked("library")).json());
 }

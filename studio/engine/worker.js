@@ -111,7 +111,12 @@ async function runCommand({ words, inputs = [] }) {
     .map(({ path }) => /** @type {const} */ ([path, rulec.FS.readFile(path)]))
     .filter(([path, now]) => !areSame(given.get(path), now));
   const more = bytes.length === MOST_OUTPUT_BYTES ? "\n(The rest is too long to show.)" : "";
-  return { ok: true, status, output: new TextDecoder().decode(Uint8Array.from(bytes)) + more, written: new Map(written) };
+  return {
+    ok: true,
+    status,
+    output: new TextDecoder().decode(Uint8Array.from(bytes)) + more,
+    written: new Map(written),
+  };
 }
 
 /**

@@ -29,7 +29,10 @@ export function download(name, content) {
  * @param {import("./game.js").Files} files
  */
 export function downloadZip(folder, files) {
-  download(`${folder}.zip`, zipSync(Object.fromEntries([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]))));
+  download(
+    `${folder}.zip`,
+    zipSync(Object.fromEntries([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]))),
+  );
 }
 
 /**

@@ -45,7 +45,7 @@ async function* filesUnder(entry) {
     return;
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; )
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length;)
     for (const each of some) yield* filesUnder(each);
 }
 

@@ -31,7 +31,15 @@ export class Aids {
       frame.srcdoc = (page && textOf(page)) ?? "";
       frame.addEventListener("load", () => frame.contentDocument?.addEventListener("click", followAnchor));
       const print = button("Print", () => frame.contentWindow?.print(), { class: "primary" });
-      return [make("div", { class: "tools" }, print, button("Save", () => download(name, frame.srcdoc))), frame];
+      return [
+        make(
+          "div",
+          { class: "tools" },
+          print,
+          button("Save", () => download(name, frame.srcdoc)),
+        ),
+        frame,
+      ];
     });
   }
 }

@@ -27,7 +27,10 @@ async function sidesThatChoose(task, { desk }) {
   /** @type {Set<string>} */
   const sides = new Set();
   for (let seed = 1; seed <= GAMES_TO_FIND_SIDES; seed++) {
-    const { watch } = await task.ask({ command: "run", name: desk.entry.name, arguments: desk.values, seed, watch: true }, 2);
+    const { watch } = await task.ask(
+      { command: "run", name: desk.entry.name, arguments: desk.values, seed, watch: true },
+      2,
+    );
     for (const { by } of watch.answers) if (by) sides.add(by);
   }
   return [...sides];
@@ -43,7 +46,12 @@ function chartView(chart) {
   const [head, ...rows] = rowsOf(chart.csv, ",").map((cells) => cells.map(({ value }) => value));
   const body = make("tbody");
   const more = paged(body, rows, (row) => make("tr", {}, ...row.map((cell) => make("td", {}, cell))), CHART_ROWS);
-  const table = make("table", {}, make("thead", {}, make("tr", {}, ...head.map((name) => make("th", {}, titled(name))))), body);
+  const table = make(
+    "table",
+    {},
+    make("thead", {}, make("tr", {}, ...head.map((name) => make("th", {}, titled(name))))),
+    body,
+  );
   const save = button("Save as CSV", () => download("best_play.csv", chart.csv), { class: "quiet" });
   const heading = make("div", { class: "heading" }, make("h3", {}, choiceName(chart)), save);
   return make("section", { class: "sheet panel figures" }, heading, make("div", { class: "scroller" }, table), more);
@@ -56,7 +64,8 @@ function chartView(chart) {
  */
 function reportOf({ value, defaults, never = [], always = [], charts = [] }, worth, basis) {
   /** @type {(words: string) => (remark: { option: string, prompt: string }) => Node} */
-  const remark = (words) => (each) => make("li", {}, `${choiceName(each)} `, make("b", {}, `${words} ${worded(each.option)}.`));
+  const remark = (words) => (each) =>
+    make("li", {}, `${choiceName(each)} `, make("b", {}, `${words} ${worded(each.option)}.`));
   const summary = make(
     "section",
     { class: "sheet panel" },
@@ -97,7 +106,9 @@ export class BestPlay {
     this.job.compareWith(question.edition);
     this.scout.edition = question.edition;
     this.scouting = new Task(this.scout);
-    const sides = await sidesThatChoose(this.scouting, question).catch((error) => (hasStatus(error, "cancelled") ? null : []));
+    const sides = await sidesThatChoose(this.scouting, question).catch((error) =>
+      hasStatus(error, "cancelled") ? null : [],
+    );
     if (sides) this.showForm(question, sides);
   }
 
@@ -110,7 +121,12 @@ export class BestPlay {
     const measures = measuresOf(question.schema, question.desk.entry);
     /** @type {[string, string][]} */
     const goals = measures.flatMap(({ goal, value, words }) =>
-      value === undefined ? [[goal, `Most: ${words}`], [`-${goal}`, `Least: ${words}`]] : [[goal, words]],
+      value === undefined
+        ? [
+            [goal, `Most: ${words}`],
+            [`-${goal}`, `Least: ${words}`],
+          ]
+        : [[goal, words]],
     );
     if (!sides.includes(wanted.as)) wanted.as = sides[0] ?? "";
     if (!goals.some(([goal]) => goal === wanted.goal)) wanted.goal = likelyAim(measures, wanted.as) || goals[0][0];
@@ -118,12 +134,17 @@ export class BestPlay {
     if (!rivals.includes(wanted.against)) wanted.against = "";
     /** @type {(label: string, key: keyof typeof wanted, options: [string, string][]) => Node} */
     const field = (label, key, options) =>
-      make("label", { class: "field" }, label, dropDown(options, wanted[key], (value) => {
+      make(
+        "label",
+        { class: "field" },
+        label,
+        dropDown(options, wanted[key], (value) => {
           wanted[key] = value;
           if (key !== "as") return;
           wanted.goal = "";
           this.showForm(question, sides);
-        }));
+        }),
+      );
     /** @type {(side: string) => [string, string]} */
     const rival = (side) => [side, `${titled(side)} at its best`];
     refill(
@@ -132,11 +153,21 @@ export class BestPlay {
       make(
         "div",
         { class: "questions" },
-        sides.length > 0 && field("Side", "as", sides.map((side) => [side, titled(side)])),
+        sides.length > 0 &&
+          field(
+            "Side",
+            "as",
+            sides.map((side) => [side, titled(side)]),
+          ),
         field("Plays for", "goal", goals),
         rivals.length > 0 && field("Against", "against", [["", "What the rules suggest"], ...rivals.map(rival)]),
       ),
-      make("div", { class: "tools" }, button("Find the best play", () => this.solve(question), { class: "primary" }), this.job.status.element),
+      make(
+        "div",
+        { class: "tools" },
+        button("Find the best play", () => this.solve(question), { class: "primary" }),
+        this.job.status.element,
+      ),
     );
   }
 
@@ -146,13 +177,25 @@ export class BestPlay {
     const sides = { as: as || undefined, against: against || undefined };
     const request = { name: desk.entry.name, arguments: desk.values, best: goal, of: [goal], ...sides, mean: true };
     /** @type {(figure: number) => string} */
-    const worth = (figure) => (goal.includes("==") ? percent(figure) : rounded(goal.startsWith("-") ? -figure : figure));
+    const worth = (figure) =>
+      goal.includes("==") ? percent(figure) : rounded(goal.startsWith("-") ? -figure : figure);
     this.job.run(edition, "Solving…", async (task) => {
       const exact = await task.attempt({ ...request, command: "odds", chart: true, memory_limit: MEMORY }, Infinity);
-      if (exact) return reportOf(exact.best, worth, "Exact. A margin is the least by which the option beats the next best.");
+      if (exact)
+        return reportOf(exact.best, worth, "Exact. A margin is the least by which the option beats the next best.");
       this.job.status.say("It is too large to solve. Playing it with a look ahead…", true);
-      const { best } = await task.ask({ ...request, command: "sim", trials: ESTIMATE_TRIALS, seed: 1, memory_limit: 1 });
-      return reportOf(best, worth, `An estimate, from ${ESTIMATE_TRIALS} games with a look ahead. True best play may do better.`);
+      const { best } = await task.ask({
+        ...request,
+        command: "sim",
+        trials: ESTIMATE_TRIALS,
+        seed: 1,
+        memory_limit: 1,
+      });
+      return reportOf(
+        best,
+        worth,
+        `An estimate, from ${ESTIMATE_TRIALS} games with a look ahead. True best play may do better.`,
+      );
     });
   }
 }

@@ -64,7 +64,9 @@ export class Job {
     this.runner.edition = edition;
     this.status.say(words, true);
     this.result.classList.add("stale");
-    const children = await work(this.task).catch((error) => (hasStatus(error, "cancelled") ? null : [faultNotice(error)]));
+    const children = await work(this.task).catch((error) =>
+      hasStatus(error, "cancelled") ? null : [faultNotice(error)],
+    );
     if (!children) return;
     refill(this.result, ...children).classList.remove("stale");
     this.result.scrollIntoView({ block: "nearest" });

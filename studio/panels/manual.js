@@ -15,7 +15,10 @@ const COMMAND = /^\$ (rulec (?:"[^"\n]*"|[^"|<>;&\\\n])*)$/gm;
 
 /** @param {string} heading As GitHub names it in a link. */
 function anchorOf(heading) {
-  return heading.toLowerCase().replace(/[^\p{L}\p{N} _-]/gu, "").replace(/ /g, "-");
+  return heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, "")
+    .replace(/ /g, "-");
 }
 
 /**
@@ -54,7 +57,10 @@ export class Manual {
     /** @type {[string, string][]} */
     const titles = Object.entries(pages).map(([own, text]) => [own, /^# (.*)/.exec(text)?.[1] ?? own]);
     titles.push([NOTICES, "Notices of the libraries inside"]);
-    refill(this.menu, dropDown(titles, this.page, (page) => this.turnTo(page), { "aria-label": "Page of the manual" }));
+    refill(
+      this.menu,
+      dropDown(titles, this.page, (page) => this.turnTo(page), { "aria-label": "Page of the manual" }),
+    );
     refill(this.article, this.page === NOTICES ? make("pre", {}, builtText(NOTICES)) : this.pageView(pages, images));
     const headings = [...this.article.querySelectorAll("h1, h2, h3")];
     (headings.find(({ textContent }) => anchorOf(textContent) === anchor) ?? this.menu).scrollIntoView();
@@ -87,7 +93,11 @@ export class Manual {
       main = ruleset?.path ?? "";
       const edition = { name: ruleset?.name ?? "", main, files };
       const lines = blocks[i].lang === "console" ? [...blocks[i].text.matchAll(COMMAND)].map(([, line]) => line) : [];
-      const runs = lines.map((line, n) => button(lines.length > 1 ? `Run command ${n + 1}` : "Run it", () => this.listener.run(line, edition), { title: line }));
+      const runs = lines.map((line, n) =>
+        button(lines.length > 1 ? `Run command ${n + 1}` : "Run it", () => this.listener.run(line, edition), {
+          title: line,
+        }),
+      );
       const opens = isRules && main && button("Open the game as it is here", () => this.listener.open(edition));
       if (opens || runs.length) shown.after(make("div", { class: "row" }, opens, ...runs));
     });

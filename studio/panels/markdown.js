@@ -3,7 +3,9 @@
 import DOMPurify from "dompurify";
 import { marked } from "marked";
 
-const TEXT_TAGS = "p br hr em strong code pre span ul ol li blockquote table thead tbody tr th td h1 h2 h3 h4".split(" ");
+const TEXT_TAGS = "p br hr em strong code pre span ul ol li blockquote table thead tbody tr th td h1 h2 h3 h4".split(
+  " ",
+);
 
 /**
  * It can hold no link or picture.
@@ -19,5 +21,6 @@ export function cleanHtml(html) {
  * @param {(token: import("marked").Token) => void} walkTokens May change each token first.
  */
 export function rendered(markdown, walkTokens) {
-  return DOMPurify.sanitize(marked.parse(markdown, { async: false, walkTokens }), { RETURN_DOM_FRAGMENT: true });
+  const html = marked.parse(markdown, { async: false, walkTokens });
+  return /** @type {DocumentFragment} */ (DOMPurify.sanitize(html, { RETURN_DOM_FRAGMENT: true }));
 }

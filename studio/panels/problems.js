@@ -84,7 +84,9 @@ export class Problems {
       this.show(diagnostics);
       return this.listener.checked(null);
     }
-    const description = /** @type {SoundRules["description"]} */ (await task.ask({ command: "describe", boards: true }));
+    const description = /** @type {SoundRules["description"]} */ (
+      await task.ask({ command: "describe", boards: true })
+    );
     this.listener.checked({ edition, description });
     this.status.say("Running the examples…", true);
     const slowly = setTimeout(() => task.isOver || this.show(diagnostics), 100);

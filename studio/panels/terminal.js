@@ -28,7 +28,14 @@ export class Terminal {
   constructor(game, addFiles) {
     this.game = game;
     this.addFiles = addFiles;
-    const form = make("form", { class: "row" }, make("code", {}, "rulec"), this.box, make("button", {}, "Run"), this.job.status.element);
+    const form = make(
+      "form",
+      { class: "row" },
+      make("code", {}, "rulec"),
+      this.box,
+      make("button", {}, "Run"),
+      this.job.status.element,
+    );
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.run(this.box.value);
@@ -63,7 +70,14 @@ export class Terminal {
         button("Add to the game", () => this.addFiles(written)),
         button("Download", () => downloadZip(`${stemOf(edition)}_output`, written)),
       );
-      return [make("pre", { class: status !== 0 && "wrapped" }, output || (status ? "It failed." : "Done, with nothing to report.")), written.size && offers];
+      return [
+        make(
+          "pre",
+          { class: status !== 0 && "wrapped" },
+          output || (status ? "It failed." : "Done, with nothing to report."),
+        ),
+        written.size && offers,
+      ];
     });
   }
 }

@@ -26,7 +26,9 @@ const PURPOSES = [
  */
 function columnsOf({ description }) {
   const units = description.types.filter(({ kind }) => kind === "unit");
-  return units.flatMap(({ name, fields = [] }) => fields.filter(({ type }) => isNumeric(type)).map((field) => `${name}.${field.name}`));
+  return units.flatMap(({ name, fields = [] }) =>
+    fields.filter(({ type }) => isNumeric(type)).map((field) => `${name}.${field.name}`),
+  );
 }
 
 export class Tuning {
@@ -57,7 +59,8 @@ export class Tuning {
 
   shown() {
     const question = this.live.question();
-    if (!question) return void refill(this.form, make("p", { class: "hint" }, "Tuning needs rules that have no error."));
+    if (!question)
+      return void refill(this.form, make("p", { class: "hint" }, "Tuning needs rules that have no error."));
     this.job.compareWith(question.edition);
     const { wanted } = this;
     const { schema, desk } = question;
@@ -79,7 +82,12 @@ export class Tuning {
     };
     /** @type {<Key extends string>(label: string, record: Record<Key, string>, key: Key, more: Record<string, string>) => Node} */
     const box = (label, record, key, more) =>
-      make("label", { class: "field" }, label, make("input", { value: record[key], oninput: ({ target }) => (record[key] = target.value), ...more }));
+      make(
+        "label",
+        { class: "field" },
+        label,
+        make("input", { value: record[key], oninput: ({ target }) => (record[key] = target.value), ...more }),
+      );
     const isOfEntry = wanted.purpose !== "examples";
     const addFigure = () => {
       this.varied.push({ figure: "", values: "±2" });
@@ -91,9 +99,19 @@ export class Tuning {
         "div",
         { class: "questions" },
         choice("Find", "purpose", PURPOSES),
-        isOfEntry && choice(`In ${titled(desk.entry.name)}, look at`, "goal", measures.map(({ goal, value, words }) => [goal, `${value === undefined ? "Average" : "Chance"}: ${words}`])),
+        isOfEntry &&
+          choice(
+            `In ${titled(desk.entry.name)}, look at`,
+            "goal",
+            measures.map(({ goal, value, words }) => [goal, `${value === undefined ? "Average" : "Chance"}: ${words}`]),
+          ),
         wanted.purpose === "aim" && box("Aim: a figure or a range", wanted, "aim", { placeholder: this.usualAim() }),
-        isOfEntry && opponentsOf(schema, desk.entry) && choice("Over", "cases", [["all", "Every match-up"], ["one", "The set-up under Odds"]]),
+        isOfEntry &&
+          opponentsOf(schema, desk.entry) &&
+          choice("Over", "cases", [
+            ["all", "Every match-up"],
+            ["one", "The set-up under Odds"],
+          ]),
       ),
       ...this.varied.map((each) =>
         make(
@@ -108,8 +126,17 @@ export class Tuning {
       make(
         "div",
         { class: "questions" },
-        choice("By", "method", [["exact", "Exact odds"], ["2000", "2,000 trials a case"], ["20000", "20,000 trials a case"]]),
-        wanted.purpose !== "steps" && choice("Search", "effort", [["1", "Briefly"], ["5", "For a while"], ["60", "For minutes"]]),
+        choice("By", "method", [
+          ["exact", "Exact odds"],
+          ["2000", "2,000 trials a case"],
+          ["20000", "20,000 trials a case"],
+        ]),
+        wanted.purpose !== "steps" &&
+          choice("Search", "effort", [
+            ["1", "Briefly"],
+            ["5", "For a while"],
+            ["60", "For minutes"],
+          ]),
       ),
       make("div", { class: "tools" }, make("button", { class: "primary" }, "Tune"), this.job.status.element),
     );
@@ -134,7 +161,9 @@ export class Tuning {
     const sides = (cases === "all" && opponentsOf(schema, desk.entry)) || [];
     words.push(...sides.map(({ name, unit, isList }) => `--for=${name}=${isList ? "1 " : ""}${unit.name}`));
     // A default is left to the rules, since it may name a row whose figures are to vary.
-    const given = desk.entry.parameters.filter((field) => !sides.some(({ name }) => name === field.name) && !alike(desk.values[field.name], field.default));
+    const given = desk.entry.parameters.filter(
+      (field) => !sides.some(({ name }) => name === field.name) && !alike(desk.values[field.name], field.default),
+    );
     const state = Object.fromEntries(given.map(({ name }) => [name, desk.values[name]]));
     return { words: [desk.entry.name, `--of=${goal}`, `--state=${STATE}`, ...words], state };
   }
@@ -144,7 +173,11 @@ export class Tuning {
     const { edition, description } = question;
     const { words, state } = this.optionsFor(question);
     this.job.run(edition, "Tuning…", async (task) => {
-      const { output, written } = await runLine(task, ["tune", `./${edition.main}`, ...words], [[STATE, bytesOf(JSON.stringify(state))]]);
+      const { output, written } = await runLine(
+        task,
+        ["tune", `./${edition.main}`, ...words],
+        [[STATE, bytesOf(JSON.stringify(state))]],
+      );
       const found = written.get(FOUND);
       return [
         make("pre", { class: "sheet wrapped" }, output),

@@ -43,6 +43,7 @@ class Clients(unittest.TestCase):
         manifest = json.loads((folder / "package.json").read_text())
         self.assertEqual(f"rulec {manifest['version']}\n", self.run_in_game("rulec", "--version"))
         given = manifest["contributes"]
-        for path in [given["grammars"][0]["path"], given["languages"][0]["configuration"], "dist/NOTICES.txt"]:
+        notices = ["dist/NOTICES.txt", "dist/rulec/NOTICES.txt"]
+        for path in [given["grammars"][0]["path"], given["languages"][0]["configuration"], *notices]:
             self.assertTrue((folder / path).is_file(), path)
         self.assertIn("The odds of clash", self.run_in_game("node", HERE / "vscode.cjs", folder / manifest["main"]))

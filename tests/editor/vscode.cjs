@@ -1,6 +1,7 @@
 // usage: node vscode.cjs EXTENSION
 // Activates the packed extension in a stand-in for VS Code, clicks the odds of `clash`, and prints the output panel.
 const Module = require("node:module");
+const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 
 // Whatever is asked of this gives more of the same, so only what the test looks at is spelt out.
@@ -35,8 +36,9 @@ const load = Module._load;
 Module._load = (name, ...rest) => (name === "vscode" ? vscode : load(name, ...rest));
 
 async function main() {
+  process.env.PATH = ""; // It must need no other program.
   const extension = require(process.argv[2]);
-  await extension.activate({ subscriptions: [] });
+  await extension.activate({ subscriptions: [], asAbsolutePath: (path) => join(process.argv[2], "../..", path) });
   await commands.get("rulec.odds")(pathToFileURL("border.rules").href, "clash");
   await extension.deactivate();
 }

@@ -1,9 +1,10 @@
 // Shows odds: bars for a few values, and a histogram for many numbers.
 
 import { foldout, make, paged } from "./dom.js";
+import { moveMark } from "./moves.js";
 import { capitalised, rounded } from "./values.js";
 
-/** @typedef {import("../javascript/common.js").Summary} Summary */
+/** @typedef {import("./moves.js").Compared} Summary */
 /** @typedef {Summary["values"]} Chances */
 
 const MOST_BARS = 12;
@@ -26,8 +27,9 @@ export function percent(chance) {
 /**
  * @param {Chances} chances
  * @param {(value: unknown) => string} text
+ * @param {Summary} summary
  */
-function bars(chances, text) {
+function bars(chances, text, summary) {
   const top = chances.reduce((most, { probability }) => Math.max(most, probability), 0);
   const body = make("tbody");
   const more = paged(body, chances, ({ value, probability }) => {
@@ -37,7 +39,7 @@ function bars(chances, text) {
       {},
       make("th", { scope: "row" }, capitalised(text(value))),
       make("td", {}, bar),
-      make("td", {}, percent(probability)),
+      make("td", {}, moveMark(summary, value), percent(probability)),
     );
   });
   const isWordy = chances.slice(0, MOST_BARS).some(({ value }) => text(value).length > LONGEST_SIDE_LABEL);
@@ -103,14 +105,20 @@ function figures(chances) {
  * @param {Summary} summary Its `field` is the title.
  * @param {(value: unknown) => string} text
  */
-export function chart({ field: title, values, mean, deviation }, text) {
+export function chart(summary, text) {
+  const { field: title, values, mean, deviation } = summary;
   const isWhole = values.every(({ value }) => typeof value === "number");
   const spread = deviation ? `, give or take ${rounded(deviation)}` : "";
   const average = mean !== undefined && typeof values[0].value !== "boolean" && `Average ${rounded(mean)}${spread}`;
-  const heading = make("div", { class: "heading" }, make("h3", {}, title), make("p", { class: "doc" }, average));
+  const heading = make(
+    "div",
+    { class: "heading" },
+    make("h3", {}, title),
+    make("p", { class: "doc" }, average && moveMark(summary), average),
+  );
   const panel = make("section", { class: "panel" }, heading);
   if (values.length <= MOST_BARS) {
-    panel.append(bars(values, text));
+    panel.append(bars(values, text, summary));
   } else if (isWhole) {
     panel.append(
       histogram(/** @type {any} */ (values)),
@@ -120,8 +128,8 @@ export function chart({ field: title, values, mean, deviation }, text) {
     const likeliest = [...values].sort((a, b) => b.probability - a.probability);
     const rest = likeliest.splice(MOST_BARS);
     panel.append(
-      bars(likeliest, text),
-      foldout(`${rest.length.toLocaleString("en")} less likely`, () => bars([...likeliest, ...rest], text)),
+      bars(likeliest, text, summary),
+      foldout(`${rest.length.toLocaleString("en")} less likely`, () => bars([...likeliest, ...rest], text, summary)),
     );
   }
   return panel;

@@ -2,6 +2,7 @@
 
 import { button, dropDown, foldout, make, tickList } from "./dom.js";
 import { measuresOf } from "./measures.js";
+import { figureIn, moveMark } from "./moves.js";
 import { marginOf, ODDS_MEMORY } from "./odds.js";
 import { hasStatus } from "./task.js";
 import { captionOf, rounded, worded } from "./values.js";
@@ -60,9 +61,7 @@ function cellWorker({ task, desk }, { path, value }) {
       if (!worker.trials && trials < MOST_TRIALS && task.milliseconds < CELL_MILLISECONDS) continue;
       [answer, worker.trials] = [tried, trials];
     }
-    /** @type {import("../javascript/common.js").Summary} */
-    const { mean = NaN, values: chances } = answer.summary[0];
-    return value === undefined ? mean : (chances.find((each) => each.value === value)?.probability ?? 0);
+    return { figure: figureIn(answer.summary[0], value).figure, mark: moveMark(answer.summary[0], value) };
   }
   const worker = { trials: 0, figure };
   return worker;
@@ -187,8 +186,9 @@ export async function showMatchups(stage) {
   let fault = null;
   for (const [i, cell] of cells.entries()) {
     if (i % rows.length === 0) stage.say(`Working out row ${i / rows.length + 1} of ${rows.length}…`, true);
+    let mark = null;
     try {
-      cell.figure = await worker.figure(cell.values);
+      ({ figure: cell.figure, mark } = await worker.figure(cell.values));
     } catch (error) {
       if (hasStatus(error, "cancelled")) throw error;
       fault = error;
@@ -200,6 +200,7 @@ export async function showMatchups(stage) {
         ? String(Math.round(100 * cell.figure))
         : rounded(Number(cell.figure.toPrecision(3)));
     cell.element.ariaLabel = `${cell.pair}: ${isKnown ? cell.element.textContent + (isChance ? "%" : "") : "not allowed"}`;
+    if (mark) cell.element.append(mark);
     shade(isChance ? (isKnown ? [cell] : []) : cells.filter(({ figure }) => !Number.isNaN(figure)), isChance);
   }
   if (fault && cells.every(({ figure }) => Number.isNaN(figure))) throw fault;

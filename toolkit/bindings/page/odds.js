@@ -3,7 +3,7 @@
 import { chart } from "./charts.js";
 import { button, foldout, make, tickList } from "./dom.js";
 import { partTitle } from "./measures.js";
-import { amountOf, isNumeric, outcomeFields, worded } from "./values.js";
+import { amountOf, captionOf, isNumeric, outcomeFields, worded } from "./values.js";
 
 /** @typedef {import("./types.js").Stage} Stage */
 /** @typedef {import("./types.js").Message} Message */
@@ -94,6 +94,16 @@ function chartsOf(schema, parts, summary) {
   return make("div", { class: "charts" }, ...charts);
 }
 
+/**
+ * Says what the odds are of, for when the set-up is folded away.
+ * @param {Stage} stage
+ */
+function setupLine({ schema, desk: { entry, values } }) {
+  const shown = entry.parameters.filter(({ type }) => !["map", "edges"].includes(type.kind));
+  const words = shown.map((field) => `${captionOf(field).label}: ${schema.brief(field.type, values[field.name])}`);
+  return make("p", { class: "doc set-up-line" }, words.join(" · "));
+}
+
 /** @param {number} trials */
 export function marginOf(trials) {
   return (98 / Math.sqrt(trials)).toPrecision(2); // The widest that a 95% interval can be, in points.
@@ -117,7 +127,12 @@ export async function showOdds(stage) {
   );
   /** @type {(answer: Message, ...notice: import("./dom.js").Child[]) => void} */
   const show = ({ summary }, ...notice) =>
-    stage.show(chartsOf(schema, parts, summary), make("p", { class: "basis" }, ...notice), parts.length > 1 && chooser);
+    stage.show(
+      setupLine(stage),
+      chartsOf(schema, parts, summary),
+      make("p", { class: "basis" }, ...notice),
+      parts.length > 1 && chooser,
+    );
   const byRules = desk.entry.chooses ? " Each choice is made as the rules suggest." : "";
 
   /** @param {number} seconds */

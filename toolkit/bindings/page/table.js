@@ -222,7 +222,7 @@ class Table {
   edited() {
     if (!this.setup.check()) Object.assign(this.desk, this.setup.read());
     this.endTyping();
-    this.timers.typing = setTimeout(() => this.settle(), TYPING_MILLISECONDS);
+    this.timers.typing = window.setTimeout(() => this.settle(), TYPING_MILLISECONDS);
     if (!this.isInBattle()) this.view.classList.add("stale");
   }
 
@@ -364,7 +364,7 @@ class Table {
   tell(text) {
     this.toast.textContent = text;
     clearTimeout(this.timers.toast);
-    this.timers.toast = setTimeout(() => (this.toast.textContent = ""), TOAST_MILLISECONDS);
+    this.timers.toast = window.setTimeout(() => (this.toast.textContent = ""), TOAST_MILLISECONDS);
   }
 }
 
