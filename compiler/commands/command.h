@@ -55,6 +55,7 @@ int command_tune(Command *command);
 int command_describe(Command *command);
 int command_serve(Command *command);
 int command_doc(Command *command);
+int command_studio(Command *command);
 int command_dump(Command *command);
 int command_new(Command *command);
 

@@ -28,6 +28,7 @@ static const CommandKind commands[] = {
      true},
     {"tune", "FILE [NAME] --vary FIGURE=VALUES", "Find the figures that come nearest to an aim.", command_tune, true},
     {"doc", "FILE -o DIR", "Write the player-aid charts, as HTML and Markdown.", command_doc, true},
+    {"studio", "FILE -o PAGE.html", "Write the studio, for any browser, with this game inside.", command_studio, false},
     {"build", "FILE -o DIR", "Write a C library, a program and CSV tables.", command_build, true},
     {"describe", "FILE [NAME]", RULEC_DESCRIBE_SUMMARY, command_describe, true},
     {"serve", "FILE", RULEC_SERVE_SUMMARY, command_serve, true},

@@ -4,19 +4,21 @@ PREFIX ?= /usr/local
 BIN_FILE = $(DESTDIR)$(PREFIX)/bin/rulec
 MAN_FILE = $(DESTDIR)$(PREFIX)/share/man/man1/rulec.1
 BASH_FILE = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/rulec
+STUDIO_FILE = $(DESTDIR)$(PREFIX)/share/rulec/studio.html
 MANUAL = $(DESTDIR)$(PREFIX)/share/doc/rulec
 MANUAL_PAGES = $(notdir $(wildcard docs/*.md))
 
 .PHONY: install uninstall dist
-install: $(RULEC) $(BUILD)/rulec.1 $(BUILD)/linked/NOTICES.txt ## Install rulec, its manual and shell completion under PREFIX
+install: $(RULEC) $(BUILD)/rulec.1 $(BUILD)/linked/NOTICES.txt ## Install rulec, its manual, shell completion and any studio under PREFIX
 	install -D -m 755 $(RULEC) "$(BIN_FILE)"
 	install -D -m 644 $(BUILD)/rulec.1 "$(MAN_FILE)"
 	install -D -m 644 compiler/make/completion.bash "$(BASH_FILE)"
 	install -D -m 644 -t "$(MANUAL)" $(MANUAL_PAGES:%=docs/%) $(BUILD)/linked/NOTICES.txt
+	@if [ -f $(STUDIO) ]; then install -D -m 644 $(STUDIO) "$(STUDIO_FILE)"; fi
 
 uninstall: ## Remove what `make install` put under PREFIX
-	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%") "$(MANUAL)/NOTICES.txt"
-	@rmdir "$(MANUAL)" 2>/dev/null || true
+	rm -f "$(BIN_FILE)" "$(MAN_FILE)" "$(BASH_FILE)" "$(STUDIO_FILE)" $(MANUAL_PAGES:%="$(MANUAL)/%") "$(MANUAL)/NOTICES.txt"
+	@rmdir "$(MANUAL)" "$(dir $(STUDIO_FILE))" 2>/dev/null || true
 
 $(BUILD)/linked/NOTICES.txt: compiler/make/linked-notices $(RULEC)
 	@mkdir -p $(@D)

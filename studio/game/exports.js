@@ -46,7 +46,7 @@ export function pageWith(edition, players) {
   page.body.className = document.body.className;
   page.head.append(...[...document.querySelectorAll("[data-built]")].map((part) => part.cloneNode(true)));
   const packet = pack(edition, { players }).replace(/</g, "\\u003c");
-  page.head.append(make("script", { id: "game", type: "application/json" }, packet));
+  page.head.append("\n", make("script", { id: "game", type: "application/json" }, packet));
   // eslint-disable-next-line no-restricted-properties -- It is only read.
   return `<!DOCTYPE html>\n${page.documentElement.outerHTML}\n`;
 }

@@ -248,7 +248,6 @@ test("`rulec studio` carries the files that the rules read, from folders above t
       'ruleset war\nunit Troop { power: 1..6; from "../shared/t.csv" }\nresolver test(troop: Troop) -> bool { return d6 <= troop.power }\n',
     );
     writeFileSync(path.join(folder, "games/shared/t.csv"), "name,power\nJäger </script>,2\n");
-    process.env.RULEC_STUDIO = process.env.STUDIO;
     rulec("studio", main, "-o", page);
     assert.ok(!readFileSync(page, "utf8").includes(folder));
     const studio = await open(pathToFileURL(page).href);
@@ -256,5 +255,5 @@ test("`rulec studio` carries the files that the rules read, from folders above t
     assert.deepEqual(await studio.locator(".files li").allInnerTexts(), ["war/war.rules", "shared/t.csv"]);
     rulec("studio", main, "-o", page, "--players");
     assert.equal(await (await open(pathToFileURL(page).href)).locator(".files").count(), 0);
-    assert.throws(() => rulec("studio", main, "-o", main), /is not a page that/);
+    assert.throws(() => rulec("studio", main, "-o", main), /is left alone/);
   }));
