@@ -9,6 +9,7 @@
 
 #if defined(__GNUC__) && !defined(__TINYC__) && defined(__x86_64__)
 #define MAY_USE_AVX2
+#include <cpuid.h>
 #endif
 
 void machine_seed(LaneMachine *machine, uint64_t seed) {
@@ -267,7 +268,15 @@ __attribute__((target("avx2"))) static Ending run_with_avx2(LaneMachine *machine
     return run_steps(machine, steps, true);
 }
 
-bool machine_has_avx2(void) { return __builtin_cpu_supports("avx2") && !getenv("RULEC_NO_AVX2"); }
+/* `__builtin_cpu_supports` needs a part of the compiler's runtime that zig lacks. */
+bool machine_has_avx2(void) {
+    enum { SAVES_WIDE_REGISTERS = 6 };
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    if (getenv("RULEC_NO_AVX2") || !__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
+    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    return (a & SAVES_WIDE_REGISTERS) == SAVES_WIDE_REGISTERS && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+           (b & bit_AVX2);
+}
 #else
 #define run_with_avx2 run_portably
 
