@@ -19,11 +19,11 @@ typedef struct {
     Arena *arena;
     const IrProgram *program;
     const Map *parts;
-    NameScope top;
+    NameScope top, type_names;
     Map nodes;            /* By the address of their types. */
     VECTOR(Named) named;  /* The enums and records, each after those that its values hold. */
     Node *types, *stock;  /* Lists. */
-    bool has_one_scope;   /* Types, entries and constants lie side by side, and a field's name would hide them. */
+    bool has_one_scope;   /* Types, entries and constants lie side by side, and a field's name would hide a type. */
     bool has_stock_words; /* Only C needs them. */
 } Model;
 
@@ -38,7 +38,7 @@ static NameScope new_scope(const Model *model) { return (NameScope){model->arena
 
 /* For the members of a class, none of which may have its name. */
 static NameScope class_scope(const Model *model, const char *id) {
-    NameScope scope = {model->arena, model->parts, .outer = model->has_one_scope ? &model->top : NULL};
+    NameScope scope = {model->arena, model->parts, .outer = model->has_one_scope ? &model->type_names : NULL};
     map_put(model->arena, &scope.taken, id, id);
     return scope;
 }
@@ -114,6 +114,7 @@ static Node *type_node(Model *model, const Type *type) {
         claim_name(&model->top, "type",
                    dot && !dot[strlen(".name")] ? arena_printf(arena, "%.*sName", (int)(dot - type->name), type->name)
                                                 : type->name);
+    map_put(arena, &model->type_names.taken, id, id);
     node_set_text(arena, node, "id", id);
     node_set_text(arena, node, "name", type->name);
     node_set_text(arena, node, "doc", type->doc);

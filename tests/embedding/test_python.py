@@ -141,6 +141,7 @@ class Zoo(unittest.TestCase):
     def test_names_that_python_has_taken(self):
         self.assertEqual(self.zoo.import_(self.zoo.Input(lambda_=10), seed_=6, dice_=100).result, 116)
         self.assertEqual(self.zoo.import_(dice_=0).result, 6)
+        self.assertEqual(self.zoo.Input().ratio, 0)  # A field may have the name of an entry.
         self.assertEqual(self.zoo.blow(self="Horse Guard").result, 4)
         self.assertEqual(self.zoo.tally(1, dice=[4]).log_, 5)
 
@@ -214,6 +215,14 @@ class Zoo(unittest.TestCase):
         # Keeping 4, 5 or 6 gives a mean of 1/2 * 5 + 1/2 * 3.5.
         self.assertAlmostEqual(self.zoo.second_try.odds(best="result").mean(), 4.25)
         self.assertEqual(self.zoo.second_try(best="result", dice=[3, 1]).log.choices, [False])
+
+    def test_a_person_against_best_play(self):
+        asked = []
+        outcome = self.zoo.bids(best="result", as_="head", choose=lambda question: asked.append(question.by) or 2)
+        self.assertEqual((outcome.result, asked), (18, ["body"]))
+        play = self.zoo.bids.resume(self.zoo.bids.start(best="result", as_="head").save())
+        play.answer(2)
+        self.assertEqual(play.outcome, outcome)
 
     def test_states(self):
         zoo, command = self.zoo, (RULEC, "run", ZOO, "strike", "army=2 horse_guard", "--seed", "3", "--json")
