@@ -69,7 +69,7 @@ def question_of(asked: Mapping[str, Any]) -> Question:
 def as_json(value: Any) -> str:
     """An option, or the answer to a question."""
     return json.dumps(
-        value, default=lambda other: json.loads(other.to_json()) if isinstance(other, Record) else str(other)
+        value, default=lambda other: json.loads(Record.to_json(other)) if isinstance(other, Record) else str(other)
     )
 
 
