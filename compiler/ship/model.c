@@ -105,7 +105,7 @@ static Node *type_node(Model *model, const Type *type) {
     node_set(arena, node, "key", type->key && type->kind != RULEC_ENUM ? type_node(model, type->key) : NULL);
     if (type->kind != RULEC_ENUM && type->kind != RULEC_RECORD) {
         node_set(arena, node, "item", type->item ? type_node(model, type->item) : NULL);
-        if (type->kind == RULEC_SET) add_valued_tags(model, node, type);
+        if (type->kind == RULEC_SET && type->key) add_valued_tags(model, node, type);
         return node;
     }
     for (int32_t i = 0; type->kind == RULEC_RECORD && i < type->count; i++) type_node(model, type->fields[i].type);

@@ -148,7 +148,7 @@ uint8_t *rulec_make_room_for_cells(rulec_job *job, const rulec_type *type, int32
 static bool read_board(rulec_job *job, const rulec_json *array, const rulec_type *type, rulec_board *board) {
     int32_t rows = array->count, columns = rows ? array->first->count : 0, place = 0;
     uint8_t *absent = rulec_make_room_for_cells(job, type, columns, rows, board);
-    if (!absent) return false;
+    if (!absent || !columns) return false;
     for (const rulec_json *row = array->first; row; row = row->next) {
         if (row->kind != RULEC_JSON_ARRAY || row->count != columns)
             return rulec_fail(job, "row %d is not an array of %d cells", place / columns + 1, columns);
