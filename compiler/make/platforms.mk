@@ -16,14 +16,14 @@ $(BUILD)/NOTICES.txt: compiler/make/notices $(LIBRARY_SOURCES)/fetched
 	@$< $(VERSION) $(LIBRARY_SOURCES) > $@
 
 # All but the part that calls a C compiler.
-PORTABLE_SOURCES = $(MAIN) $(filter-out compiler/commands/native.c,$(SOURCES)) platforms/no_native.c
+PORTABLE_SOURCES = $(MAIN) $(filter-out compiler/commands/native.c,$(SOURCES)) $(wildcard platforms/*.c)
 GENERATED_SOURCES = $(PARSERS) $(SCANNERS) $(BUILD)/embedded.c
 
 # $1 is the platform, with sources of its own in platforms/$1, and $2 the name of the variable that holds its compiler.
 define platform
 $1_OBJECTS = $$(patsubst %.c,$(BUILD)/$1/%.o,$$(PORTABLE_SOURCES) $$(wildcard platforms/$1/*.c)) \
     $$(GENERATED_SOURCES:$(BUILD)/%.c=$(BUILD)/$1/%.o) $$(LIBRARY_FILES:%=$(BUILD)/$1/libraries/%.o)
-$1_COMPILE = $$($2) -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD) $$(LIBRARY_FLAGS) -MMD -MP -c $$< -o $$@
+$1_COMPILE = $$($2) -std=gnu11 -D_GNU_SOURCE -Dqsort=stable_sort -I. -I$(BUILD) $$(LIBRARY_FLAGS) -MMD -MP -c $$< -o $$@
 
 $(BUILD)/$1/libraries/%.o: $$(LIBRARY_SOURCES)/fetched
 	@mkdir -p $$(@D)

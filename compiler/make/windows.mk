@@ -7,9 +7,8 @@ WINDOWS_INCLUDES = -Iplatforms/windows/include
 WINDOWS_CC = $(MINGW) -O2 -Wno-format -Wa,-muse-unaligned-vector-move $(WINDOWS_INCLUDES) $(WINDOWS_PRELUDE)
 $(eval $(call platform,windows,WINDOWS_CC))
 
-# The toolkit meets Windows by itself, as it must in shipped programs. It borrows only the order of equal items.
+# The toolkit meets Windows by itself, as it must in shipped programs.
 $(BUILD)/windows/compiler/%.o: private WINDOWS_PRELUDE = -include platforms/windows/posix.h
-$(BUILD)/windows/toolkit/%.o: private WINDOWS_PRELUDE = -Dqsort=posix_qsort
 
 .PHONY: windows
 windows: $(BUILD)/rulec.exe $(BUILD)/NOTICES.txt ## Cross-build build/rulec.exe for Windows

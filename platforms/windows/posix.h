@@ -82,11 +82,8 @@ int clock_gettime(int clock, struct timespec *now);
 
 /* ---- library.c ---- */
 
-#define qsort posix_qsort
 #define gmtime_r posix_gmtime_r
 
-/* Equal items keep their order, as they do with glibc. */
-void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 /* Gives only the date. */
 struct tm *gmtime_r(const time_t *moment, struct tm *date);
 char *strcasestr(const char *text, const char *part);

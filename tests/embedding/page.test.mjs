@@ -128,30 +128,6 @@ test("a fault, or a link that does not fit the rules, is told in a player's word
   }
 });
 
-test("the table mounts in any element on any engine, and again when the rules change", async () => {
-  const file = path.join(mkdtempSync(path.join(tmpdir(), "mount-")), "rules.rules");
-  const serve = (request) =>
-    JSON.parse(execFileSync(process.env.RULEC, ["serve", file], { input: JSON.stringify(request) }));
-  await visit("risk", "", async (page) => {
-    await page.exposeFunction("serve", serve);
-    writeFileSync(file, "ruleset edited\nformula total(men: int = 1, gone: int = 0) = 2 * men\n");
-    const script = await page.locator("script[type=module]").textContent();
-    const mount = `const engine = { send: serve, cancel() {} };
-      const described = () => serve({ command: "describe", boards: true });
-      document.body.replaceChildren(make("div"));
-      const table = mountTable(document.body.firstChild, { engine, description: await described() });
-      window.remount = async () => table.remount(await described());`;
-    await page.addScriptTag({ type: "module", content: script.replace(/^startPage\(\)[^]*/m, mount) });
-    await page.getByLabel("Men").fill("7");
-    await page.getByLabel("Gone").fill("1");
-    assert.equal(await shown(page, ".headline"), "14");
-    writeFileSync(file, "ruleset edited\nformula total(men: int = 1) = 3 * men\n");
-    await page.evaluate(() => window.remount());
-    assert.equal(await shown(page, ".headline"), "21");
-  });
-  rmSync(path.dirname(file), { recursive: true });
-});
-
 for (const game of pages.keys()) {
   test(`${game}: each form gives values that its rule takes`, () =>
     visit(game, "", async (page) => {

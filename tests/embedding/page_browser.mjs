@@ -1,35 +1,9 @@
-// Opens the page in headless Chromium, or with BROWSER=firefox in Firefox. The arguments are the pages of the games.
+// Opens the page in a browser. The arguments are the pages of the games.
 import assert from "node:assert/strict";
-import { execFileSync, execSync } from "node:child_process";
-import { createRequire } from "node:module";
+import { execFileSync } from "node:child_process";
 import path from "node:path";
-import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-
-const { chromium, firefox } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
-const found = (name) => execSync(`command -v ${name}`).toString().trim();
-
-const isFirefox = process.env.BROWSER === "firefox";
-
-// The page is a file, and the browser's own services have no business on the network either.
-const browser = await (isFirefox
-  ? firefox.launch({
-      channel: "moz-firefox",
-      executablePath: process.env.FIREFOX || found("firefox-esr"),
-      env: { ...process.env, MOZ_DISABLE_NONLOCAL_CONNECTIONS: "1", MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
-      firefoxUserPrefs: {
-        "network.dns.disabled": true,
-        "network.trr.mode": 5,
-        "network.proxy.type": 0,
-        "network.captive-portal-service.enabled": false,
-        "network.connectivity-service.enabled": false,
-      },
-    })
-  : chromium.launch({
-      executablePath: process.env.CHROMIUM || found("chromium"),
-      args: ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic", "--disable-gpu"],
-    }));
-after(() => browser.close());
+import { browser } from "../support/browser.mjs";
 
 export const pages = new Map(process.argv.slice(2).map((file) => [path.basename(path.resolve(file, "../..")), file]));
 export const PHONE = { width: 375, height: 740 };

@@ -54,8 +54,13 @@ test("the cases give the native bytes", (t) =>
         const native = spawnSync(process.env.RULEC, words, { cwd, encoding: "utf8", maxBuffer: 1 << 28 });
         if (native.stdout.length > 500000) continue;
         const [status, output] = await page.evaluate((job) => window.run(job), [files, words]);
-        // The studio has one stream, in which the two may take turns.
-        const lines = (text) => text.split("\n").sort().join("\n");
+        // The studio has one stream, in which the two may take turns. It shows no BOM, and has no C compiler.
+        const lines = (text) =>
+          text
+            .replace(/^\ufeff|^rulec: note: using the evaluator.*\n/gm, "")
+            .split("\n")
+            .sort()
+            .join("\n");
         if (status !== native.status || lines(output) !== lines(native.stdout + native.stderr))
           differences.push(`${name}: ${words.join(" ")}\n${output.slice(0, 300)}`);
         files = null;

@@ -26,7 +26,8 @@ export async function inBrowser(body, viewport = { width: 1440, height: 900 }) {
   async function open(address = STUDIO, prepare = undefined) {
     const page = await context.newPage();
     page.answers = [];
-    page.on("pageerror", (error) => troubles.push(error.stack));
+    // Firefox logs a stream that fails, even if the page deals with it.
+    page.on("pageerror", (error) => /from the ReadableStream/.test(error.stack) || troubles.push(error.stack));
     page.on("dialog", (dialog) => {
       if (dialog.type() === "beforeunload") return dialog.accept();
       return page.answers.length

@@ -6,7 +6,7 @@ import { after } from "node:test";
 const { chromium, firefox } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
 const found = (name) => execSync(`command -v ${name}`).toString().trim();
 
-export const isFirefox = process.env.BROWSER === "firefox";
+const isFirefox = process.env.BROWSER === "firefox";
 
 // The page is a file, and the browser's own services have no business on the network either.
 export const browser = await (isFirefox
