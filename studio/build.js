@@ -66,6 +66,8 @@ function noticeOf(folder) {
 function gameIn(id, folder, group) {
   const main = `${id}.rules`;
   const files = new Map(list(folder).map((file) => [file, readFileSync(join(ROOT, folder, file))]));
+  // The studio does unasked what the commands in a game's opening comment do.
+  files.set(main, Buffer.from(read(folder, main).replace(/^(#\n)?(# {3}rulec .*\n)+/m, "")));
   const comment = read(folder, main)
     .split(/^ruleset /m)[0]
     .replace(/\s*^# ?/gm, " ");

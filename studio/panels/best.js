@@ -12,11 +12,16 @@ import { Job } from "./job.js";
 
 /** @typedef {import("./live.js").Question} Question */
 /** @typedef {import("../../toolkit/bindings/page/types.js").Message} Message */
+/** @typedef {{ option: string, prompt: string, by?: string }} Remark */
 
 const MEMORY = 1 << 30;
 const GAMES_TO_FIND_SIDES = 5;
 const ESTIMATE_TRIALS = 200;
 const CHART_ROWS = 15;
+const YES_OR_NO = new Map([
+  ["true", "yes"],
+  ["false", "no"],
+]);
 
 /**
  * The rules do not list who chooses, so a few games are played to see.
@@ -63,15 +68,22 @@ function chartView(chart) {
  * @param {string} basis
  */
 function reportOf({ value, defaults, never = [], always = [], charts = [] }, worth, basis) {
-  /** @type {(words: string) => (remark: { option: string, prompt: string }) => Node} */
+  /** @type {(words: string) => (remark: Remark) => Node} */
   const remark = (words) => (each) =>
-    make("li", {}, `${choiceName(each)} `, make("b", {}, `${words} ${worded(each.option)}.`));
+    make(
+      "li",
+      {},
+      `${choiceName(each)} `,
+      make("b", {}, `${words} ${YES_OR_NO.get(each.option) ?? worded(each.option)}.`),
+    );
+  /** @type {(remark: Remark) => boolean} Where one option is always taken, the others need no mention. */
+  const isNews = (each) => !always.some((/** @type {Remark} */ other) => choiceName(other) === choiceName(each));
   const summary = make(
     "section",
     { class: "sheet panel" },
     make("h3", {}, `Best play: ${worth(value)}`),
     make("p", {}, defaults !== undefined && `As the rules suggest: ${worth(defaults)}.`),
-    make("ul", {}, ...never.map(remark("Never")), ...always.map(remark("Always"))),
+    make("ul", {}, ...never.filter(isNews).map(remark("Never")), ...always.map(remark("Always"))),
     make("p", { class: "basis" }, basis),
   );
   return [summary, ...charts.map(chartView)];
