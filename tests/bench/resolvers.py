@@ -142,7 +142,9 @@ def time_baseline(command: list[str | Path], workload: Workload, trials: int) ->
 def time_sim(program: list[str | Path], workload: Workload, trials: int, *flags: str) -> list[float]:
     """The whole process is timed, so its start and its report count against it."""
     options = ["-n", str(trials), "--seed", "1", "--threads", "1", "--csv", *flags]
-    commands: list[list[str | Path]] = [[*program, "sim", *shlex.split(job), *options] for job in workload.jobs.values()]
+    commands: list[list[str | Path]] = [
+        [*program, "sim", *shlex.split(job), *options] for job in workload.jobs.values()
+    ]
     return [cpu_seconds(command, HERE / workload.name) * 1e9 / trials for command in commands]
 
 

@@ -245,7 +245,9 @@ def check_ported(ported: Ported, case: Case, folder: Path, tmp: str) -> None:
         ours, theirs = want.get(part, b""), got.get(part, b"")
         if ours != theirs or part not in want or part not in got:
             start = max(len(os.path.commonprefix([ours, theirs])) - 60, 0)
-            raise CaseError(f"{part} has {theirs[start:][:200]!r}, and not {ours[start:][:200]!r}: {got['stderr'][:200]!r}")
+            raise CaseError(
+                f"{part} has {theirs[start:][:200]!r}, and not {ours[start:][:200]!r}: {got['stderr'][:200]!r}"
+            )
 
 
 def passes(compiler: Compiler, case: Case, folder: Path) -> bool:
@@ -266,7 +268,9 @@ def main() -> int:
     parser.add_argument("rulec", type=Path)
     parser.add_argument("folders", type=Path, nargs="*", default=[Path(__file__).parent])
     parser.add_argument("--shipped", type=Path, metavar="CACHE", help="use shipped programs, built in this folder")
-    parser.add_argument("--ported", metavar="COMMAND", help="hold the rulec that this starts against RULEC, byte by byte")
+    parser.add_argument(
+        "--ported", metavar="COMMAND", help="hold the rulec that this starts against RULEC, byte by byte"
+    )
     parser.add_argument("-k", default="", metavar="TEXT", help="only the cases with this in their names")
     parser.add_argument("-j", type=int, default=os.cpu_count(), metavar="JOBS")
     options = parser.parse_args()
@@ -291,7 +295,8 @@ def main() -> int:
             if options.k in case["name"] and not (options.ported and "memory_kb" in case)
         ]
     passed = sum(run.result() for run in runs)
-    print(f"{'shipped' if options.shipped else 'ported' if options.ported else 'cases'}: {passed} passed, {len(runs) - passed} failed")
+    kind = "shipped" if options.shipped else "ported" if options.ported else "cases"
+    print(f"{kind}: {passed} passed, {len(runs) - passed} failed")
     return 0 if passed and passed == len(runs) else 1
 
 
