@@ -103,8 +103,11 @@ static Evidence try_separator(rulec_csv csv, rulec_csv_names names) {
 /* A tie goes against the comma, which is also found inside cells, as a decimal point or in a list. */
 static char find_separator(rulec_csv csv, rulec_csv_names names) {
     char best = csv.separator = separators[0];
+    const char *rival = separators + 1;
+    while (*rival && (rulec_is_empty(csv.rest) || !memchr(csv.rest.start, *rival, rulec_slice_size(csv.rest)))) rival++;
+    if (!*rival) return best;
     Evidence most = try_separator(csv, names);
-    for (const char *separator = separators + 1; *separator; separator++) {
+    for (const char *separator = rival; *separator; separator++) {
         csv.separator = *separator;
         Evidence evidence = try_separator(csv, names);
         if (evidence.names < most.names || (evidence.names == most.names && evidence.rows < most.rows)) continue;
