@@ -1,11 +1,24 @@
-/* window.h: what the quick searches, flood.h and wave.h, share. Their costs are small whole numbers that cannot
- * fault, so the queue is a ring of buckets, one for each cost: Dial's algorithm.
+/* window.h: what the quick searches, flood.h and wave.h, share. Their costs are small whole numbers, so the queue
+ * is a ring of buckets, one for each cost: Dial's algorithm. Each bucket yields a batch of steps for the caller to
+ * price:
+ *
+ *     if (!rulec_flood_start(&flood, ...)) fail;
+ *     do {
+ *         for (size_t step = flood.first; step < flood.end; step++) {
+ *             rulec_flood_offer(&flood, step, whether it is allowed, its cost);
+ *         }
+ *     } while (rulec_flood_advance(&flood)), or rulec_wave_advance;
+ *     if (!rulec_flood_end(&flood)) fail;
+ *
+ * The answer is then `flood.cost` or `flood.reached`. For hexes, end with rulec_flood_reach or rulec_flood_path
+ * instead.
  *
  * They work in a window round the start, and begin again in one twice as wide if they come to its edge, so a large
  * board costs no more than a small one. They borrow scratch memory as search.h does. */
 #ifndef RULEC_RUNTIME_WINDOW_H
 #define RULEC_RUNTIME_WINDOW_H
 
+#include "runtime/branchless.h"
 #include "runtime/search.h"
 
 enum { RULEC_FLOOD_BUCKETS = 64, RULEC_FLOOD_MOST_COST = RULEC_FLOOD_BUCKETS - 1, RULEC_FLOOD_RADIUS = 32 };
@@ -20,6 +33,13 @@ typedef uint64_t rulec_stride;
 
 enum { RULEC_ROW_BIT = 21, RULEC_SIDE_BIT = 32, RULEC_PUSHED_BIT = 35, RULEC_CELL_BIT = 36 };
 
+/* What the compiler knows of a search. */
+typedef struct rulec_flood_plan {
+    int32_t least_cost; /* Of a step. For a path it must be 1 or more. */
+    bool is_wave, wants_path;
+    bool may_fault; /* Then a flood asks the cost of every hex that search.h would, so as to miss no fault. */
+} rulec_flood_plan;
+
 typedef struct rulec_flood {
     int32_t cost;    /* To the goal, or -1. */
     int32_t reached; /* Hexes within the budget, the start among them. */
@@ -29,24 +49,24 @@ typedef struct rulec_flood {
     const rulec_place *at;
     rulec_layout layout;
     rulec_board board;
-    size_t scratch_size; /* As it was. */
-    int32_t start, radius;
-    int64_t goal, budget; /* The goal is a cell, or -1. */
-    bool is_wave, keeps_ways;
+    size_t scratch_size;         /* As it was. */
+    int32_t start, goal, radius; /* The goal is a cell, or -1. */
+    int64_t budget;
+    rulec_flood_plan plan;
 
     uint8_t *window;
-    size_t goal_place; /* 0, which is on the rim, if the goal is not in the window. */
+    rulec_stride goal_stride; /* 0 if the goal is not in the window. */
     /* What a step adds to a stride with no side, from a line that is not pushed and from one that is: for the sides 5,
      * 0 to 5, and 0 again, so that any side stands between its two neighbours. */
     rulec_stride moves[2 * 8];
 
-    /* Steps are numbered from 1. Those after `current` are yet to be priced. One that is offered waits in a bucket,
-     * and links to the one that was last there. */
+    /* Steps are numbered from 1, and the batch is from `first` to before `end`. In `links`, a step that is priced has
+     * the number of its bucket. Once it is there, it has the step that came there before it. */
     rulec_stride *strides;
     uint32_t *links;
-    size_t current, last, waiting;
-    uint32_t buckets[RULEC_FLOOD_BUCKETS];
-    int64_t spent; /* The cost of the hexes that are being left. */
+    size_t first, end;
+    uint32_t buckets[2 * RULEC_FLOOD_BUCKETS]; /* Barred steps go in the first ring, which is never emptied. */
+    int64_t spent;                             /* The cost of the hexes that are being left. */
 
     uint32_t *settled; /* The step into each hex that is reached. */
     uint32_t *ways;    /* For each place, 8 times its steps from the start, and the side towards the hex before it. */
@@ -59,6 +79,11 @@ RULEC_ALWAYS_INLINE size_t rulec_stride_place(rulec_stride stride) { return (uin
 RULEC_ALWAYS_INLINE int32_t rulec_stride_cell(rulec_stride stride) { return (int32_t)(stride >> RULEC_CELL_BIT); }
 
 RULEC_ALWAYS_INLINE size_t rulec_stride_side(rulec_stride stride) { return (size_t)(stride >> RULEC_SIDE_BIT) % 8; }
+
+/* The side of the hex entered that faces the hex left. */
+RULEC_ALWAYS_INLINE size_t rulec_stride_back(rulec_stride stride) {
+    return 0x210543U >> 4 * rulec_stride_side(stride) & 7;
+}
 
 RULEC_ALWAYS_INLINE rulec_hex rulec_stride_hex(const rulec_flood *flood, rulec_stride stride) {
     int32_t row = (int32_t)((uint32_t)stride >> RULEC_ROW_BIT);
@@ -75,6 +100,10 @@ RULEC_ALWAYS_INLINE rulec_stride rulec_stride_base(rulec_stride stride) {
     return stride & ~((rulec_stride)15 << RULEC_SIDE_BIT);
 }
 
+RULEC_ALWAYS_INLINE rulec_stride rulec_stride_on(const rulec_flood *flood, rulec_stride stride, size_t side) {
+    return rulec_stride_base(stride) + rulec_moves_from(flood, stride)[side + 1];
+}
+
 /* Adds a step at `end` if its hex is open, with no branch, since that cannot be predicted. What the place held is
  * added to the bits of `seen`. */
 RULEC_ALWAYS_INLINE rulec_stride *rulec_add_if_open(rulec_stride *end, rulec_stride stride, uint8_t *window,
@@ -84,6 +113,14 @@ RULEC_ALWAYS_INLINE rulec_stride *rulec_add_if_open(rulec_stride *end, rulec_str
     *seen |= held;
     *end = stride;
     return end + (held & RULEC_OPEN);
+}
+
+/* Keeps a way by this step to a hex that is open, if it has fewer steps than the last, or as many and a lower side.
+ * `before` is the way to the hex left. In place of a branch, any way to a closed hex is the worst there is. */
+RULEC_ALWAYS_INLINE void rulec_note_way(const rulec_flood *flood, rulec_stride stride, uint32_t before) {
+    size_t place = rulec_stride_place(stride);
+    uint32_t way = ((before | 7) + 1 + (uint32_t)rulec_stride_back(stride)) | ((uint32_t)flood->window[place] - 1);
+    flood->ways[place] = way < flood->ways[place] ? way : flood->ways[place];
 }
 
 /* ---- Opening a window ---- */
@@ -98,17 +135,20 @@ RULEC_INLINE rulec_extent rulec_extent_of(int32_t middle, int32_t radius, int32_
     return (rulec_extent){rulec_clamp(middle - radius, 0, size - count), count};
 }
 
-/* 0 for a cell outside the window. */
-RULEC_INLINE size_t rulec_place_in(rulec_extent columns, rulec_extent rows, int32_t column, int32_t row) {
-    column -= columns.first;
-    row -= rows.first;
-    if (column < 0 || column >= columns.count || row < 0 || row >= rows.count) return 0;
-    return (size_t)(row + 1) * (size_t)(columns.count + 2) + (size_t)column + 1;
+/* A stride with no side; 0 for a cell outside the window. */
+RULEC_INLINE rulec_stride rulec_stride_in(const rulec_flood *flood, rulec_extent columns, rulec_extent rows,
+                                          int32_t cell) {
+    int32_t column = cell % flood->board.columns, row = cell / flood->board.columns;
+    int32_t across = column - columns.first, down = row - rows.first;
+    if (across < 0 || across >= columns.count || down < 0 || down >= rows.count) return 0;
+    int64_t pushed = ((rulec_is_flat_topped(flood->layout) ? column : row) + rulec_slant(flood->layout, 1)) % 2;
+    return (rulec_stride)((down + 1) * (columns.count + 2) + across + 1) + ((rulec_stride)row << RULEC_ROW_BIT) +
+           ((rulec_stride)pushed << RULEC_PUSHED_BIT) + ((rulec_stride)cell << RULEC_CELL_BIT);
 }
 
 RULEC_INLINE bool rulec_flood_borrow(rulec_flood *flood, size_t area) {
     /* A flood steps into each hex once. A wave crosses each hexside once, and there are three of those to a hex. */
-    size_t steps = flood->is_wave ? 3 * area : area, ways = flood->keeps_ways ? area : 0;
+    size_t steps = flood->plan.is_wave ? 3 * area : area, ways = flood->plan.wants_path ? area : 0;
     size_t size = steps * sizeof(rulec_stride) + (steps + area + ways) * sizeof(uint32_t) + area;
     flood->strides = rulec_scratch_borrow(flood->context, flood->scratch_size, (size + 7) / 8 * 8);
     if (!flood->strides) {
@@ -120,6 +160,7 @@ RULEC_INLINE bool rulec_flood_borrow(rulec_flood *flood, size_t area) {
     flood->settled = flood->links + steps;
     flood->ways = flood->settled + area;
     flood->window = (uint8_t *)(flood->ways + ways);
+    rulec_fill_bytes(flood->ways, UINT8_MAX, ways * sizeof *flood->ways);
     return true;
 }
 
@@ -151,6 +192,21 @@ RULEC_INLINE void rulec_flood_plan_moves(rulec_flood *flood, int64_t width) {
     }
 }
 
+/* Drops the steps into hexes that the board lacks, and gives the new `end`. */
+RULEC_OUTLINE rulec_stride *rulec_flood_drop_absent(const rulec_flood *flood, const rulec_stride *end) {
+    rulec_stride *kept = flood->strides + flood->first;
+    for (const rulec_stride *stride = kept; stride < end; stride++) {
+        *kept = *stride;
+        kept += !flood->board.absent[rulec_stride_cell(*stride)];
+    }
+    return kept;
+}
+
+RULEC_ALWAYS_INLINE void rulec_flood_end_batch(rulec_flood *flood, const rulec_stride *end) {
+    if (flood->board.absent) end = rulec_flood_drop_absent(flood, end);
+    flood->end = (size_t)(end - flood->strides);
+}
+
 /* Lays out the window, settles the start, and enqueues the steps out of it. */
 RULEC_OUTLINE bool rulec_flood_open(rulec_flood *flood) {
     const int32_t size = flood->board.columns, column = flood->start % size, row = flood->start / size;
@@ -159,40 +215,40 @@ RULEC_OUTLINE bool rulec_flood_open(rulec_flood *flood) {
     if (!rulec_flood_borrow(flood, (size_t)(columns.count + 2) * (size_t)(rows.count + 2))) return false;
     rulec_flood_mark_rim(flood, columns, rows);
     rulec_flood_plan_moves(flood, columns.count + 2);
-    flood->goal_place = rulec_place_in(columns, rows, (int32_t)flood->goal % size, (int32_t)flood->goal / size);
     rulec_zero_bytes(flood->buckets, sizeof flood->buckets);
 
-    size_t place = rulec_place_in(columns, rows, column, row), seen = 0;
-    int64_t pushed = ((rulec_is_flat_topped(flood->layout) ? column : row) + rulec_slant(flood->layout, 1)) % 2;
-    rulec_stride start = place + ((rulec_stride)row << RULEC_ROW_BIT) + ((rulec_stride)flood->start << RULEC_CELL_BIT);
-    flood->strides[1] = start + ((rulec_stride)pushed << RULEC_PUSHED_BIT);
-    flood->window[place] = RULEC_CLOSED;
-    if (flood->keeps_ways) flood->ways[place] = 0;
-    flood->current = flood->settled[0] = 1;
+    rulec_stride start = flood->strides[1] = rulec_stride_in(flood, columns, rows, flood->start);
+    flood->goal_stride = rulec_stride_in(flood, columns, rows, flood->goal);
+    flood->window[rulec_stride_place(start)] = RULEC_CLOSED;
+    if (flood->plan.wants_path) flood->ways[rulec_stride_place(start)] = 0;
+    flood->settled[0] = 1;
+    flood->first = 2;
     flood->reached = 1;
     flood->cost = flood->start == flood->goal ? 0 : -1;
     flood->spent = 0;
-    flood->waiting = 0;
 
     rulec_stride *end = flood->strides + 2;
-    for (int64_t side = 0; side < 6 && flood->cost < 0 && flood->budget >= 0; side++) {
-        end =
-            rulec_add_if_open(end, start + flood->moves[8 * pushed + side + 1], flood->window, !flood->is_wave, &seen);
+    for (size_t side = 0, seen = 0; side < 6 && flood->cost < 0; side++) {
+        rulec_stride stride = rulec_stride_on(flood, start, side);
+        if (flood->plan.wants_path && !flood->plan.is_wave) rulec_note_way(flood, stride, 0);
+        end = rulec_add_if_open(end, stride, flood->window, !flood->plan.is_wave, &seen);
     }
-    flood->last = (size_t)(end - flood->strides) - 1;
+    rulec_flood_end_batch(flood, end);
     return true;
 }
 
-/* Sets all but `is_wave` and `keeps_ways`. */
-RULEC_INLINE bool rulec_flood_begin(rulec_flood *flood, rulec_context *context, const rulec_place *at,
+/* Give a `goal` for a path or its cost; with NULL, the `budget` bounds a reach. */
+RULEC_INLINE bool rulec_flood_start(rulec_flood *flood, rulec_context *context, const rulec_place *at,
                                     rulec_layout layout, const rulec_board *board, rulec_hex start,
-                                    const rulec_hex *goal, int32_t budget) {
+                                    const rulec_hex *goal, int32_t budget, rulec_flood_plan plan) {
     flood->start = rulec_board_find(layout, board, start);
     if (flood->start < 0) {
         rulec_fault_off_board(&context->fault, at, layout, start);
         return false;
     }
     flood->failed = false;
+    flood->plan = plan;
+    if (plan.may_fault) flood->plan.least_cost = 0;
     flood->context = context;
     flood->at = at;
     flood->layout = layout;
@@ -206,36 +262,64 @@ RULEC_INLINE bool rulec_flood_begin(rulec_flood *flood, rulec_context *context, 
     return rulec_flood_open(flood);
 }
 
-/* Takes the steps that were gathered up to `end`, or begins again if what was `seen` includes the edge of the window.
- */
+/* ---- Pricing ---- */
+
+/* The cell that a step enters. */
+RULEC_ALWAYS_INLINE int32_t rulec_flood_cell(const rulec_flood *flood, size_t step) {
+    return rulec_stride_cell(flood->strides[step]);
+}
+
+RULEC_ALWAYS_INLINE rulec_hex rulec_flood_hex(const rulec_flood *flood, size_t step) {
+    return rulec_stride_hex(flood, flood->strides[step]);
+}
+
+/* Gives the cost of a step, if it is `allowed`. That cannot be predicted, so there is no branch on it. */
+RULEC_ALWAYS_INLINE void rulec_flood_offer(const rulec_flood *flood, size_t step, bool allowed, int32_t cost) {
+    flood->links[step] =
+        (uint32_t)allowed * RULEC_FLOOD_BUCKETS + ((uint32_t)flood->spent + (uint32_t)cost) % RULEC_FLOOD_BUCKETS;
+}
+
+/* ---- Buckets ---- */
+
+/* Puts the batch in its buckets. Doing so while pricing is slower: the processor must guess which steps share one. */
+RULEC_ALWAYS_INLINE void rulec_flood_file(rulec_flood *flood) {
+    uint32_t *links = flood->links;
+    for (size_t step = flood->first; step < flood->end; step++) {
+        uint32_t *bucket = &flood->buckets[links[step]];
+        links[step] = *bucket;
+        *bucket = (uint32_t)step;
+    }
+    flood->first = flood->end;
+}
+
+/* Empties the cheapest bucket that holds a step within the budget, and gives its last; or 0 if there is none. */
+RULEC_ALWAYS_INLINE uint32_t rulec_flood_take(rulec_flood *flood) {
+    int64_t most = rulec_min_wide(flood->spent + RULEC_FLOOD_MOST_COST, flood->budget);
+    for (int64_t spent = flood->spent; spent <= most; spent++) {
+        uint32_t *bucket = &flood->buckets[RULEC_FLOOD_BUCKETS + (uint64_t)spent % RULEC_FLOOD_BUCKETS], step = *bucket;
+        if (!step) continue;
+        *bucket = 0;
+        flood->spent = spent;
+        return step;
+    }
+    return 0;
+}
+
+/* Whether a step out of the hexes just settled could be within the budget. */
+RULEC_ALWAYS_INLINE bool rulec_flood_can_go_on(const rulec_flood *flood) {
+    return flood->spent + flood->plan.least_cost <= flood->budget;
+}
+
+RULEC_ALWAYS_INLINE bool rulec_goal_is_closed(const rulec_flood *flood) {
+    return flood->goal_stride && flood->window[rulec_stride_place(flood->goal_stride)] == RULEC_CLOSED;
+}
+
+/* Makes a batch of the steps up to `end`, or begins again if what was `seen` includes the edge of the window. */
 RULEC_ALWAYS_INLINE bool rulec_flood_enqueue(rulec_flood *flood, const rulec_stride *end, size_t seen) {
-    flood->last = (size_t)(end - flood->strides) - 1;
+    rulec_flood_end_batch(flood, end);
     if (!(seen & RULEC_BEYOND)) return true;
     flood->radius *= 2;
     return rulec_flood_open(flood);
-}
-
-/* ---- Pricing ---- */
-
-/* The cell whose cost is wanted. */
-RULEC_ALWAYS_INLINE int32_t rulec_flood_cell(const rulec_flood *flood) {
-    return rulec_stride_cell(flood->strides[flood->current]);
-}
-
-RULEC_ALWAYS_INLINE rulec_hex rulec_flood_hex(const rulec_flood *flood) {
-    return rulec_stride_hex(flood, flood->strides[flood->current]);
-}
-
-RULEC_ALWAYS_INLINE bool rulec_flood_is_absent(const rulec_flood *flood) {
-    return RULEC_UNLIKELY(flood->board.absent) && flood->board.absent[rulec_flood_cell(flood)];
-}
-
-/* Empties the cheapest bucket that holds a step, and gives its last. */
-RULEC_ALWAYS_INLINE uint32_t rulec_flood_take(rulec_flood *flood) {
-    while (!flood->buckets[(uint64_t)flood->spent % RULEC_FLOOD_BUCKETS]) flood->spent++;
-    uint32_t *bucket = &flood->buckets[(uint64_t)flood->spent % RULEC_FLOOD_BUCKETS], step = *bucket;
-    *bucket = 0;
-    return step;
 }
 
 /* ---- Answers ---- */
@@ -264,6 +348,20 @@ RULEC_OUTLINE bool rulec_flood_reach(rulec_flood *flood, rulec_list *list) {
     rulec_hex *hexes = list->items;
     for (int32_t i = 0; i < flood->reached; i++) hexes[i] = rulec_stride_hex(flood, flood->strides[flood->settled[i]]);
     list->count = flood->reached;
+    return rulec_flood_end(flood);
+}
+
+/* Ends the search, and lists the hexes from the start to the goal. */
+RULEC_OUTLINE bool rulec_flood_path(rulec_flood *flood, rulec_list *list) {
+    if (flood->failed) return false;
+    rulec_stride stride = flood->goal_stride;
+    int32_t count = flood->cost < 0 ? 0 : (int32_t)(flood->ways[rulec_stride_place(stride)] / 8) + 1;
+    if (!rulec_hexes_start(flood->context, flood->at, list, count)) return false;
+    list->count = count;
+    while (count > 0) {
+        ((rulec_hex *)list->items)[--count] = rulec_stride_hex(flood, stride);
+        stride = rulec_stride_on(flood, stride, flood->ways[rulec_stride_place(stride)] % 8);
+    }
     return rulec_flood_end(flood);
 }
 

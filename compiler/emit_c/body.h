@@ -44,6 +44,7 @@ typedef struct {
     const char *batch;       /* The variable that dice come from, if they are drawn ahead, */
     int batched_sides;       /* and its usual die. */
     const char *search;      /* The variable of the innermost search, */
+    const char *search_step; /* that of its step, if it is a quick one, */
     const Stmt *search_stmt; /* and its statement. */
     Span quoted;             /* The line of the rules that was last put in a comment. */
 } Body;

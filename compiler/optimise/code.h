@@ -95,6 +95,8 @@ struct Stmt {
     const IrExpr *failed; /* The IR_FIT or IR_ITEM that an OPT_REPORT is about. */
     bool counts_only;     /* An IR_REACH whose place is an int, and takes the number of hexes. */
     SearchMethod method;
+    bool cost_can_fail; /* These two are for a wave or a flood. */
+    int least_cost;
     int batched_sides; /* If not 0, a loop whose dice are drawn ahead, and mostly have this many sides. */
     bool is_likely;    /* An `if` whose condition usually holds. */
     bool is_random;    /* An `if` whose condition depends on dice. */

@@ -21,7 +21,7 @@ static bool reads_known_place(const Expr *read, const Stmt *search) {
     return same_expr(read->operands[0], search->operands.items[0]) && is_read_of(read->operands[1], search->variable);
 }
 
-/* A quick search asks about other steps than the plain one does, so it could miss a fault. */
+/* A wave asks about other steps than the plain search does, so it could miss a fault. A flood need not. */
 static bool cost_can_fail(const Function *function, const Stmt *search) {
     for (int i = search->start + 1; i <= search->end; i++) {
         const Stmt *stmt = function->statements.items[i];
@@ -36,11 +36,16 @@ void choose_search_methods(Optimiser *optimiser) {
     const Function *function = optimiser->function;
     FOR_EACH(each, function->statements) {
         Stmt *search = *each;
-        const Stmt *offer = function->statements.items[search->end];
-        if (!is_search(search) || offer->kind != OPT_OFFER || cost_can_fail(function, search)) continue;
+        if (!is_search(search) || search->body.count == 0) continue;
+        const Stmt *offer = search->body.items[search->body.count - 1];
+        if (offer->kind != OPT_OFFER) continue;
         const Expr *cost = offer->operands.items[0];
         Interval quick = {search->kind == IR_PATH, RULEC_FLOOD_MOST_COST};
         if (cost->type->item->kind != RULEC_INT || !interval_within(cost->range, quick)) continue;
-        search->method = search->kind != IR_PATH && search->variable->reads == 0 ? METHOD_FLOOD : METHOD_WAVE;
+        search->cost_can_fail = cost_can_fail(function, search);
+        search->least_cost = (int)least(cost->range.low, RULEC_FLOOD_MOST_COST);
+        search->method = search->variable->reads == 0 ? METHOD_FLOOD
+                         : search->cost_can_fail      ? METHOD_SEARCH
+                                                      : METHOD_WAVE;
     }
 }

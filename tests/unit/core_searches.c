@@ -4,6 +4,7 @@
 #include "tests/support/chance.h"
 #include "tests/support/suite.h"
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_CELLS = 8000, BARRED = -1, FAR = 1 << 29 };
 
@@ -13,7 +14,8 @@ typedef struct {
     uint8_t absent[MOST_CELLS];
     int costs[MOST_CELLS][6]; /* Of entering each cell through each side, in parts of 1 / `parts`. */
     int parts;
-    bool has_free_step;
+    int least_cost;
+    bool asked[MOST_CELLS]; /* The general search sets the cells that it asks about, and a quick one clears them. */
     int start;
     int spent[MOST_CELLS], steps[MOST_CELLS]; /* By Bellman-Ford. */
     rulec_context context;
@@ -59,7 +61,7 @@ static void lay_out(Field *field, rulec_generator *chance, int trial, bool by_si
     field->parts = by_side && trial % 2 ? 6 : 1;
     field->start = chance_between(chance, 0, cell_count(field) - 1);
     int least = chance_between(chance, BARRED, 1), most = trial % 7 ? rulec_face(chance, 6) : RULEC_FLOOD_MOST_COST;
-    field->has_free_step = least < 1;
+    field->least_cost = rulec_max(least, 0);
     for (int cell = 0; cell < cell_count(field); cell++) {
         field->absent[cell] = field->board.absent && cell != field->start && rulec_face(chance, 8) == 1;
         for (int side = 0; side < 6; side++) {
@@ -97,30 +99,27 @@ static void search_field(Field *field, rulec_search *search, const rulec_hex *go
                                      hex_of(field, field->start), goal, in_parts(field, budget));
     while (worked && rulec_search_next(search)) {
         int cost = cost_of_step(field, search->from, search->to, search->cell);
+        field->asked[search->cell] = true;
         worked = cost == BARRED || rulec_search_offer(search, in_parts(field, cost));
     }
     ck_assert(worked);
 }
 
-static void flood_field(Field *field, rulec_flood *flood, const rulec_hex *goal, int budget) {
+static void flood_field(Field *field, rulec_flood *flood, const rulec_hex *goal, int budget, rulec_flood_plan plan) {
     field->context.scratch_used = 0;
+    plan.least_cost = field->least_cost;
     ck_assert(rulec_flood_start(flood, &field->context, NULL, field->layout, &field->board, hex_of(field, field->start),
-                                goal, budget));
-    while (rulec_flood_next(flood)) {
-        int cell = rulec_flood_cell(flood);
-        if (!rulec_hex_equal(rulec_flood_hex(flood), hex_of(field, cell))) ck_abort_msg("a cell is not its hex");
-        rulec_flood_offer(flood, field->costs[cell][0] != BARRED, field->costs[cell][0]);
-    }
-}
-
-static void wave_field(Field *field, rulec_flood *flood, const rulec_hex *goal, int budget, bool wants_path) {
-    field->context.scratch_used = 0;
-    ck_assert(rulec_wave_start(flood, &field->context, NULL, field->layout, &field->board, hex_of(field, field->start),
-                               goal, budget, wants_path));
-    while (rulec_wave_next(flood)) {
-        int cost = cost_of_step(field, rulec_wave_from(flood), rulec_flood_hex(flood), rulec_flood_cell(flood));
-        if (cost != BARRED) rulec_wave_offer(flood, cost);
-    }
+                                goal, budget, plan));
+    do {
+        for (size_t step = flood->first; step < flood->end; step++) {
+            int cell = rulec_flood_cell(flood, step);
+            rulec_hex to = rulec_flood_hex(flood, step);
+            if (!rulec_hex_equal(to, hex_of(field, cell))) ck_abort_msg("a cell is not its hex");
+            int cost = cost_of_step(field, rulec_wave_from(flood, step), to, cell);
+            field->asked[cell] = false;
+            rulec_flood_offer(flood, step, cost != BARRED, cost);
+        }
+    } while (plan.is_wave ? rulec_wave_advance(flood) : rulec_flood_advance(flood));
 }
 
 static bool is_reach(const Field *field, const rulec_list *list, int budget) {
@@ -173,41 +172,47 @@ START_TEST(the_general_search_agrees_with_bellman_ford) {
 }
 END_TEST
 
-START_TEST(the_flood_agrees_with_bellman_ford) {
+static const rulec_flood_plan plans[] = {{0}, {.may_fault = true}, {.is_wave = true}};
+
+START_TEST(a_quick_search_agrees_with_bellman_ford) {
     rulec_generator chance = chance_from(2);
     for (int trial = 0; trial < 300; trial++) {
-        lay_out(&field, &chance, trial, false);
-        int goal = chance_between(&chance, 0, cell_count(&field) - 1);
-        int budget = trial % 4 > 1 ? chance_between(&chance, -1, 20) : chance_between(&chance, 0, 400);
-        rulec_hex goal_hex = hex_of(&field, goal);
-        rulec_flood flood;
-        flood_field(&field, &flood, &goal_hex, 0);
-        ck_assert(rulec_flood_end(&flood));
-        ck_assert_int_eq(flood.cost, field.spent[goal] == FAR ? -1 : field.spent[goal]);
-        rulec_list reach = {0};
-        flood_field(&field, &flood, NULL, budget);
-        ck_assert_msg(rulec_flood_reach(&flood, &reach) && is_reach(&field, &reach, budget), "reach %d", trial);
-        clear_away(&field);
-    }
-}
-END_TEST
-
-START_TEST(the_wave_agrees_with_bellman_ford) {
-    rulec_generator chance = chance_from(3);
-    for (int trial = 0; trial < 300; trial++) {
-        lay_out(&field, &chance, trial, true);
+        rulec_flood_plan plan = plans[_i];
+        lay_out(&field, &chance, trial, plan.is_wave);
         int goal = chance_between(&chance, 0, cell_count(&field) - 1);
         int budget = trial % 4 > 1 ? chance_between(&chance, -1, 20) : chance_between(&chance, 0, 400);
         rulec_hex goal_hex = hex_of(&field, goal);
         rulec_flood flood;
         rulec_list path = {0}, reach = {0};
-        wave_field(&field, &flood, &goal_hex, 0, !field.has_free_step);
-        ck_assert_int_eq(flood.cost, field.spent[goal] == FAR ? -1 : field.spent[goal]);
-        ck_assert_msg(field.has_free_step ? rulec_flood_end(&flood)
-                                          : rulec_wave_path(&flood, &path) && is_path(&field, &path, goal),
-                      "path %d", trial);
-        wave_field(&field, &flood, NULL, budget, false);
+        flood_field(&field, &flood, NULL, budget, plan);
         ck_assert_msg(rulec_flood_reach(&flood, &reach) && is_reach(&field, &reach, budget), "reach %d", trial);
+        plan.wants_path = field.least_cost > 0;
+        flood_field(&field, &flood, &goal_hex, 0, plan);
+        ck_assert_int_eq(flood.cost, field.spent[goal] == FAR ? -1 : field.spent[goal]);
+        ck_assert_msg(plan.wants_path ? rulec_flood_path(&flood, &path) && is_path(&field, &path, goal)
+                                      : rulec_flood_end(&flood),
+                      "path %d", trial);
+        clear_away(&field);
+    }
+}
+END_TEST
+
+START_TEST(a_flood_that_may_fault_asks_all_that_the_general_search_does) {
+    rulec_generator chance = chance_from(3);
+    for (int trial = 0; trial < 300; trial++) {
+        lay_out(&field, &chance, trial, false);
+        rulec_hex goal_hex = hex_of(&field, chance_between(&chance, 0, cell_count(&field) - 1));
+        const rulec_hex *goal = rulec_face(&chance, 2) == 1 ? &goal_hex : NULL;
+        int budget = chance_between(&chance, -1, 40);
+        rulec_search search;
+        rulec_flood flood;
+        rulec_number cost;
+        rulec_zero_bytes(field.asked, sizeof field.asked);
+        search_field(&field, &search, goal, budget);
+        rulec_search_cost(&search, &cost);
+        flood_field(&field, &flood, goal, budget, (rulec_flood_plan){.may_fault = true});
+        ck_assert(rulec_flood_end(&flood));
+        ck_assert_msg(!memchr(field.asked, true, sizeof field.asked), "trial %d", trial);
         clear_away(&field);
     }
 }
@@ -219,8 +224,10 @@ static bool reach_open_ground(rulec_context *context, bool floods, int32_t budge
     const rulec_hex start = rulec_hex_at(RULEC_ODD_R, 500, 500);
     if (floods) {
         rulec_flood flood;
-        if (!rulec_flood_start(&flood, context, NULL, RULEC_ODD_R, &board, start, NULL, budget)) return false;
-        while (rulec_flood_next(&flood)) rulec_flood_offer(&flood, true, 1);
+        if (!rulec_flood_start(&flood, context, NULL, RULEC_ODD_R, &board, start, NULL, budget, plans[0])) return false;
+        do {
+            for (size_t step = flood.first; step < flood.end; step++) rulec_flood_offer(&flood, step, true, 1);
+        } while (rulec_flood_advance(&flood));
         return rulec_flood_reach(&flood, reach);
     }
     rulec_search search;
@@ -245,7 +252,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_general_search_agrees_with_bellman_ford);
-    tcase_add_test(tests, the_flood_agrees_with_bellman_ford);
-    tcase_add_test(tests, the_wave_agrees_with_bellman_ford);
+    tcase_add_loop_test(tests, a_quick_search_agrees_with_bellman_ford, 0, sizeof plans / sizeof *plans);
+    tcase_add_test(tests, a_flood_that_may_fault_asks_all_that_the_general_search_does);
     tcase_add_loop_test(tests, a_short_reach_on_a_huge_board_needs_little_memory, 0, 2);
 }
