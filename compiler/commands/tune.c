@@ -56,7 +56,7 @@ static bool complete_question(Command *command, Order *order) {
     return true;
 }
 
-/* The only file that may be replaced is one that `tune` wrote, and that these rules do not read. */
+/* The only file that may be replaced is one that is as `tune` wrote it, and that these rules do not read. */
 static bool check_destination(Command *command, const char *path) {
     rulec_job *job = command->job;
     Workspace *workspace = command->workspace;
@@ -68,10 +68,10 @@ static bool check_destination(Command *command, const char *path) {
     FOR_EACH(file, workspace->files)
         is_read |= strcmp(workspace_identify(workspace, (*file)->path), workspace_identify(workspace, path)) == 0;
     const char *old = is_read || !rulec_is_file(path) ? NULL : rulec_read_file(job, path, &size);
-    if (old && (!size || strncmp(old, TUNING_HEADING, strlen(TUNING_HEADING)) == 0)) return true;
-    rulec_fail(job,
-               is_read ? "`%s` is among the rules that are being tuned" : "`%s` is there, and `tune` did not write it",
-               path);
+    if (old && (!size || tuning_is_unedited(workspace->arena, old))) return true;
+    rulec_fail(
+        job, is_read ? "`%s` is among the rules that are being tuned" : "`%s` is there, and is not as `tune` wrote it",
+        path);
     return rulec_hint(job, "give `--write` a new name");
 }
 

@@ -117,6 +117,13 @@ static void say_unary(const Phrase *phrase, const AstExpr *expr) {
         say_field(phrase, expr->left, ": not ");
         return;
     }
+    if (expr->op == OP_NOT && expr->left->kind == AST_BINARY && expr->left->op == OP_HAS) {
+        bool is_unsaid = goes_unsaid(phrase, expr->left->left);
+        if (!is_unsaid) say(phrase, expr->left->left);
+        buffer_add(phrase->out, is_unsaid ? "lacks " : " lacks ");
+        say(phrase, expr->left->right);
+        return;
+    }
     buffer_add(phrase->out, expr->op == OP_NOT ? "not " : "−");
     say(phrase, expr->left);
 }

@@ -142,10 +142,23 @@ static bool gives_figures(Writer *writer, Workspace *workspace, const char *path
     return true;
 }
 
+/* The mark changes with any edit of what follows, but for its line ends. */
+static const char *heading_over(Arena *arena, const char *rest) {
+    uint64_t mark = 0;
+    for (; *rest; rest++) mark = *rest == '\r' ? mark : hash_bytes(mark, rest, 1);
+    return arena_printf(arena, "# Figures found by `rulec tune` (mark %06x). Lay them over the game with `--with`.",
+                        (unsigned)(mark & 0xffffff));
+}
+
+bool tuning_is_unedited(Arena *arena, const char *text) {
+    size_t length = strcspn(text, "\r\n");
+    return strcmp(arena_text(arena, text, length), heading_over(arena, text + length)) == 0;
+}
+
 static const char *write_overlay(Writer *writer) {
     static const char path[] = "(the tuned figures)";
     const Tuning *tuning = writer->tuning;
-    buffer_add(&writer->out, TUNING_HEADING " Lay them over the game with `--with`.\n");
+    buffer_add(&writer->out, "# The heading goes here.\n");
     FOR_EACH(setting, writer->base->options.set)
         buffer_printf(&writer->out, "# They were found with `--set %.*s`.\n", (int)strcspn(*setting, "\r\n"), *setting);
     for (const Figure *figure = tuning->figures; figure < tuning->figures + tuning->figure_count; figure++) {
@@ -161,7 +174,8 @@ static const char *write_overlay(Writer *writer) {
     Workspace *workspace = host_workspace(writer->base);
     const File *file = workspace_add(workspace, path, writer->out.text, writer->out.length);
     const char *text = gives_figures(writer, workspace, path) ? format_rules(workspace, file) : NULL;
-    if (text) text = arena_printf(writer->arena, "%s", text);
+    const char *rest = text ? strchr(text, '\n') : NULL;
+    if (rest) text = arena_printf(writer->arena, "%s%s", heading_over(writer->arena, rest), rest);
     workspace_free(workspace);
     return text;
 }

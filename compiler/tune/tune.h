@@ -123,8 +123,9 @@ double tuning_old_value(const Tuning *tuning, int finding);
 /* As the members of a JSON object. */
 void tuning_members(Buffer *out, const Tuning *tuning);
 
-#define TUNING_HEADING "# Figures found by `rulec tune`."
-/* A file for `--with` that starts with that heading, and is checked to give the figures. NULL fails the job. */
+/* A file for `--with`, which is checked to give the figures. NULL fails the job. */
 const char *tuning_overlay(rulec_job *job, const Tuning *tuning);
+/* Whether a text is such a file, and nobody has edited it. */
+bool tuning_is_unedited(Arena *arena, const char *text);
 
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/value.h"
 #include "tests/support/suite.h"
 #include "toolkit/rulec_sim.h"
+#include "toolkit/sim/lanes/lanes.h"
 #include <math.h>
 #include <string.h>
 
@@ -19,6 +20,29 @@ static const char rules[] = "ruleset trials\n"
                             "    for var purse in purses { if purse > 0 and purse < 12 { purse += 2 * d2 - 3 } }\n"
                             "  }\n"
                             "  return count(purse == 12 for purse in purses)\n"
+                            "}\n"
+                            "resolver ruin_in_halves() -> int {\n"
+                            "  var purses = repeat(3/2, 14)\n"
+                            "  while any(purse > 0 and purse < 6 for purse in purses) {\n"
+                            "    for var purse in purses { if purse > 0 and purse < 6 { purse += d2 - 3/2 } }\n"
+                            "  }\n"
+                            "  return count(purse == 6 for purse in purses)\n"
+                            "}\n"
+                            "resolver ruin_with_latecomers() -> int {\n"
+                            "  var purses: list(int, 20) = repeat(3, 12)\n"
+                            "  let early = d2 == 1\n"
+                            "  for hour in 1..2 {\n"
+                            "    if early == (hour == 1) { purses = [3, 3] + purses }\n"
+                            "    while any(purse > 0 and purse < 12 for purse in purses) {\n"
+                            "      for var purse in purses { if purse > 0 and purse < 12 { purse += 2 * d2 - 3 } }\n"
+                            "    }\n"
+                            "  }\n"
+                            "  return count(purse == 12 for purse in purses)\n"
+                            "}\n"
+                            "resolver windfall() -> int {\n"
+                            "  var purse = 1/2\n"
+                            "  while d4 > 1 { purse += if d10000 == 1 then 100000000 else 1/2 }\n"
+                            "  return ruin() + (if purse * 1000 > 1000000 then 100 else 0)\n"
                             "}\n"
                             "resolver spree() -> int {\n"
                             "  var purse = 0\n"
@@ -93,7 +117,11 @@ END_TEST
  * lanes that passed over the long ones would give too few winners. */
 START_TEST(lanes_play_every_trial_to_its_end) {
     enum { TRIALS = 20000, GAMBLERS = 14 };
-    Bench bench = bench_for("ruin", TRIALS, false);
+    static const char *const games[] = {"ruin", "ruin_in_halves", "ruin_with_latecomers"};
+    Bench bench = bench_for(games[_i], TRIALS, false);
+    Lanes *lanes = lanes_plan(bench.program, &bench.study.question, UINT32_MAX);
+    ck_assert_ptr_nonnull(lanes);
+    lanes_free(lanes);
     rulec_distribution outcomes = simulate(&bench);
     double chance = pow(0.75, GAMBLERS);
     for (int winners = 0; winners < 9; winners++) {
@@ -102,6 +130,21 @@ START_TEST(lanes_play_every_trial_to_its_end) {
         chance *= (GAMBLERS - winners) / (3.0 * (winners + 1));
     }
     rulec_distribution_free(&outcomes);
+    workspace_free(bench.workspace);
+}
+END_TEST
+
+START_TEST(a_number_that_outgrows_lanes_is_played_instead) {
+    Bench bench = bench_for("windfall", 12000, false);
+    bench.study.seed = 1;
+    rulec_distribution outcomes = simulate(&bench);
+    ck_assert_int_ge(*(const int32_t *)row_of(&outcomes, outcomes.count - 1), 100);
+    rulec_distribution_free(&outcomes);
+    bench.study.shard = bench.study.shard_count = 1;
+    rulec_tally tally;
+    rulec_fault fault;
+    ck_assert_int_eq(rulec_simulate(bench.program, &bench.study, &tally, &fault), RULEC_OUT_OF_RANGE);
+    ck_assert_ptr_nonnull(strstr(fault.message, "--plain"));
     workspace_free(bench.workspace);
 }
 END_TEST
@@ -199,7 +242,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, two_dice_make_a_triangle, 0, 2);
     tcase_add_loop_test(tests, threads_and_shards_change_no_count, 0, COUNT_OF(studies));
-    tcase_add_test(tests, lanes_play_every_trial_to_its_end);
+    tcase_add_loop_test(tests, lanes_play_every_trial_to_its_end, 0, 3);
+    tcase_add_test(tests, a_number_that_outgrows_lanes_is_played_instead);
     tcase_add_test(tests, a_rare_trial_that_never_ends_is_found);
     tcase_add_test(tests, the_first_fault_is_found_and_its_seed_replays_it);
     tcase_add_loop_test(tests, a_stopped_study_keeps_what_it_has, 0, 2);

@@ -1,5 +1,6 @@
 #include "toolkit/cli/best.h"
 
+#include "toolkit/cli/console.h"
 #include "toolkit/cli/replace.h"
 #include "toolkit/service/best.h"
 #include "toolkit/service/show.h"
@@ -67,14 +68,34 @@ void rulec_say_estimated(Buffer *out, const char *program, uint64_t playouts) {
                   program, rulec_show_count(job_of(out), playouts));
 }
 
+static const char *chart_path(rulec_job *job, const char *path, int32_t index) {
+    int stem = (int)(strlen(path) - strlen(".csv"));
+    return index ? arena_printf(&job->arena, "%.*s-%d%s", stem, path, index + 1, path + stem) : path;
+}
+
+/* A chart is known by the end of its header. Any other sheet is the designer's. */
+static bool may_replace_with_chart(rulec_job *job, const char *path) {
+    size_t size = 0;
+    const char *old = rulec_is_file(path) ? rulec_read_file(job, path, &size) : "";
+    if (!old) return false;
+    const char *header = arena_text(&job->arena, old, strcspn(old, "\r\n"));
+    const char *ending = strstr(header, "result,margin") ? "result,margin" : "result,share,margin";
+    const char *found = strstr(header, ending);
+    if (!size || (found && !found[strlen(ending)])) return true;
+    rulec_fail(job, "`%s` is there, and is no chart of best play", path);
+    return rulec_hint(job, "give `--chart` a new name");
+}
+
 bool rulec_write_charts(Buffer *out, const char *path, const rulec_play_report *play) {
     rulec_job *job = job_of(out);
     if (!play || !play->chart_count)
         return rulec_fail(job, "no side that plays its best has a choice, so there is no chart");
     for (int32_t i = 0; i < play->chart_count; i++) {
+        if (!may_replace_with_chart(job, chart_path(job, path, i))) return false;
+    }
+    for (int32_t i = 0; i < play->chart_count; i++) {
         const rulec_written_chart *chart = &play->charts[i];
-        int stem = (int)(strlen(path) - strlen(".csv"));
-        const char *name = i ? arena_printf(&job->arena, "%.*s-%d%s", stem, path, i + 1, path + stem) : path;
+        const char *name = chart_path(job, path, i);
         Buffer file = {.arena = &job->arena};
         buffer_printf(&file, "%s%s", rulec_csv_needs_bom(chart->csv, strlen(chart->csv)) ? RULEC_CSV_BOM : "",
                       chart->csv);
@@ -83,6 +104,8 @@ bool rulec_write_charts(Buffer *out, const char *path, const rulec_play_report *
                       chart->row_count == 1 ? "" : "s");
         say_choice_name(out, chart->choice);
         if (chart->signature) buffer_printf(out, "\n  table best_play%s { from \"%s\" }", chart->signature, name);
+        if (!chart->signature)
+            buffer_add(out, "\n  it cannot be a table, which needs keys and a result that are numbers or labels");
         buffer_add(out, "\n");
     }
     return true;

@@ -67,12 +67,19 @@ static bool check_query(rulec_job *job, const rulec_entry *entry, const char *ex
     return rulec_hint(job, "ask `rulec` itself, which takes any expression; or add a formula to the rules");
 }
 
+static bool has_mean(const rulec_type *type) {
+    return type->kind != RULEC_OPTIONAL && rulec_measure_of(type) <= RULEC_QUANTITY;
+}
+
 bool rulec_read_queries(rulec_job *job, const rulec_request *request, const rulec_entry *entry,
                         rulec_queries *queries) {
     *queries = (rulec_queries){
         .parameter_count = entry->parameter_count, .are_fields = true, .are_named = request->of.count > 0};
     rulec_words asked = {0};
     for (int32_t i = 0; i < request->of.count; i++) rulec_split(job, request->of.items[i], &asked);
+    const rulec_type *result = rulec_part_at(job, entry, "result").type;
+    if (!asked.count && request->best && request->mean && job->host->hooks && !(result && has_mean(result)))
+        rulec_add_word(job, &asked, request->best);
     for (int32_t i = 0; i < asked.count; i++)
         if (!add_asked(job, queries, entry, asked.items[i])) return false;
     if (!asked.count && !add_usual(job, queries, entry)) return false;
@@ -106,10 +113,6 @@ rulec_measure rulec_measure_of(const rulec_type *type) {
     case RULEC_OPTIONAL: return rulec_measure_of(type->item);
     default: return RULEC_OTHER;
     }
-}
-
-static bool has_mean(const rulec_type *type) {
-    return type->kind != RULEC_OPTIONAL && rulec_measure_of(type) <= RULEC_QUANTITY;
 }
 
 /* Adds a column for each part of a record. Boards are left out, and for means so is whatever has none. */

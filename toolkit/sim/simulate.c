@@ -16,7 +16,8 @@
 
 /* Work is in the solver's units, of about a nanosecond. */
 static const double trial_work = 10, die_work = 4, step_work_played = 2, block_work = 1 << 20;
-static const double solver_share = 0.5, long_shot_share = 0.01, most_solver_work = 2e9, glance_work = 1e6;
+static const double solver_share = 0.5, share_beside_play = 0.125, long_shot_share = 0.01, most_solver_work = 2e9,
+                    glance_work = 1e6;
 static const double least_planned_work = 2e5, most_lanes_to_played = 10;
 static const uint64_t solver_memory = (uint64_t)256 << 20, usual_memory = (uint64_t)2 << 30;
 
@@ -185,6 +186,15 @@ static rulec_status report_rare_fault(const LanesRun *run, rulec_fault *fault) {
     return status;
 }
 
+/* A shard cannot, since the others would not know to. */
+static rulec_status play_instead(Simulation *simulation, rulec_tally *tally, rulec_fault *fault) {
+    simulation->program = NULL;
+    if (!simulation->study->shard_count) return play_all(simulation, tally, fault);
+    rulec_fault_ints(fault, &simulation->study->question.entry->place, RULEC_OUT_OF_RANGE,
+                     "a number grew too large for lanes; run every shard with `--plain`", NULL, 0, 0, 0);
+    return RULEC_OUT_OF_RANGE;
+}
+
 /* Lanes count no steps. A trial that runs long is first looked for, in case it never ends, and then waited for. */
 static rulec_status play_in_lanes(Simulation *simulation, Lanes *lanes, rulec_tally *tally, rulec_fault *fault) {
     const rulec_study *study = simulation->study;
@@ -198,6 +208,7 @@ static rulec_status play_in_lanes(Simulation *simulation, Lanes *lanes, rulec_ta
         counter_free(&counter);
         if (is_counted) return run.ending == LANES_STOPPED ? RULEC_STOPPED : RULEC_OK;
         if (run.ending <= LANES_LACK_MEMORY) return report_overflow(study, fault);
+        if (run.ending == LANES_OUTGROWN) return play_instead(simulation, tally, fault);
         if (run.ending == LANES_RAN_LONG && run.patience == last_patience) return report_rare_fault(&run, fault);
         rulec_status status = search_for_fault(simulation, run.trials_begun, tally, fault);
         if (status != RULEC_OK && status != RULEC_STOPPED) return status;
@@ -237,6 +248,7 @@ static rulec_status run_trials(Simulation *simulation, rulec_tally *tally, rulec
     if (solves_within(simulation, share < glance_work ? share : glance_work)) return draw_all(simulation, tally, fault);
     Lanes *lanes = plan_lanes(simulation);
     if (!lanes) {
+        share = share_beside_play * played_work(simulation) * trials;
         if (solver_budget(share) <= 2 * simulation->budget) simulation->program = NULL;
         simulation->budget = solver_budget(share);
         return play_all(simulation, tally, fault);

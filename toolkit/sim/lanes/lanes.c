@@ -163,6 +163,10 @@ static Ending play_block(const Lanes *lanes, LanePlayer *player, const Routine *
     }
 }
 
+static bool is_outgrown(const LaneMachine *machine, Ending ending) {
+    return ending == MET_FAULT && machine->failed_check->detail == CHECK_ROOM;
+}
+
 /* ---- Planning ---- */
 
 static bool is_within_plan(void *user, uint64_t work) { return work <= ((const Lanes *)user)->budget; }
@@ -191,8 +195,9 @@ static bool warm_up(Lanes *lanes) {
     if (guesses) routine_lower(&lanes->solver, &lanes->needs, guesses, &lanes->narrow);
     /* With no lane refilled, about half of that work was wasted. */
     lanes->work = step_work * (double)player.machine.work / (2 * LANES);
+    bool is_fit = ending != RAN_TOO_LONG && !is_outgrown(&player.machine, ending);
     lane_player_free(&player);
-    return ending != RAN_TOO_LONG && !lanes->solver.failed;
+    return is_fit && !lanes->solver.failed;
 }
 
 Lanes *lanes_plan(const rulec_odds_program *program, const rulec_question *question, uint64_t budget) {
@@ -280,7 +285,9 @@ static bool play_numbered_block(void *user, size_t item, int32_t worker) {
     if (ending == PASSED_GUESS) ending = play_block(lanes, player, &lanes->wide, seed, size, playing->run->patience);
     player->last_block = item;
     if (ending != RAN_THROUGH) {
-        player->ending = ending == MET_FAULT ? LANES_FAULTED : LANES_RAN_LONG;
+        player->ending = is_outgrown(&player->machine, ending) ? LANES_OUTGROWN
+                         : ending == MET_FAULT                 ? LANES_FAULTED
+                                                               : LANES_RAN_LONG;
     } else if (!count_block(playing, player, start, size)) {
         player->ending = LANES_LACK_MEMORY;
     } else {

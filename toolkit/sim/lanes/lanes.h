@@ -6,7 +6,8 @@
  *   machine.c          runs the steps
  *   lanes.c            starts a new trial in each lane that falls idle, and counts the outcomes
  *
- * Lanes cannot search a board, or keep a list or a fraction that grows without a small bound. */
+ * Lanes cannot search a board, or keep a list that grows without a small bound, or a fraction that is
+ * divided ever more finely. */
 #ifndef RULEC_SIM_LANES_LANES_H
 #define RULEC_SIM_LANES_LANES_H
 
@@ -31,6 +32,7 @@ typedef enum {
     LANES_STOPPED,
     LANES_LACK_MEMORY,
     LANES_FAULTED,
+    LANES_OUTGROWN, /* A number became too large for them. */
     LANES_RAN_LONG, /* A trial ran more laps than they had `patience` for. */
 } LanesEnding;
 

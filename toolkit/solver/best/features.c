@@ -38,6 +38,13 @@ static void add_feature(Lister *lister, Feature feature) {
     ADD_TO(&lister->game->solver, lister->features, feature);
 }
 
+/* `army_2_men`. Whatever else a record holds is left to the column of whole lists. */
+static void add_item(Lister *lister, const Form *form, const char *name, const rulec_type *type, int32_t word) {
+    if (rulec_is_scalar(type)) add_feature(lister, (Feature){name, type, FEATURE_ITEM, form, word, USE_DETAIL});
+    for (int32_t i = 0; type->kind == RULEC_RECORD && i < type->count; word += type_width(type->fields[i++].type))
+        add_item(lister, form, name_with(lister, name, type->fields[i].name, 0), type->fields[i].type, word);
+}
+
 static void add_list(Lister *lister, const Form *form, const char *name) {
     const rulec_type *item = form->type->item, *kinds = item->kind == RULEC_ENUM     ? item
                                                         : item->kind == RULEC_RECORD ? item->key
@@ -48,8 +55,8 @@ static void add_list(Lister *lister, const Form *form, const char *name) {
     for (int32_t i = 0; kinds && i < kinds->count && kinds->count <= MOST_COUNTED_KINDS; i++)
         add_feature(lister,
                     (Feature){name_with_label(lister, name, kinds, i), count, FEATURE_COUNT, form, i, USE_DETAIL});
-    for (int32_t i = 0; !kinds && rulec_is_scalar(item) && i < form->high && i < MOST_LISTED_ITEMS; i++)
-        add_feature(lister, (Feature){name_with(lister, name, NULL, i + 1), item, FEATURE_ITEM, form, i, USE_DETAIL});
+    for (int32_t i = 0; i < form->high && i < MOST_LISTED_ITEMS; i++)
+        add_item(lister, form, name_with(lister, name, NULL, i + 1), item, i * type_width(item));
     add_feature(lister, (Feature){name, form->type, FEATURE_WORD, form, 0, USE_WHOLE});
 }
 

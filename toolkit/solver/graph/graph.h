@@ -80,7 +80,8 @@ typedef enum {
     OP_FOR,    /* Likewise, but no more often than an operand that follows the inputs says. */
 } Op;
 
-typedef enum { CHECK_EXPRESSION, CHECK_STATEMENT, CHECK_POOL_LIMIT } Check;
+/* CHECK_ROOM is no fault of the rules: a number has outgrown the int that trials keep it in. */
+typedef enum { CHECK_EXPRESSION, CHECK_STATEMENT, CHECK_POOL_LIMIT, CHECK_ROOM } Check;
 
 #define HIGH_CARDINALITY 1e9F
 

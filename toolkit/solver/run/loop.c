@@ -135,7 +135,8 @@ static bool truncate_loop(LoopRun *loop_run) {
 
 static bool give_up(const LoopRun *loop_run) {
     return solver_fail(loop_run->solver, draw_place(loop_run->solver, loop_run->loop->node), RULEC_ENDLESS,
-                       "this loop may never end: it keeps coming to new states, and is no nearer to its end");
+                       "this loop may never end, or is too long to solve: it keeps coming to new states, and is no "
+                       "nearer to its end; if it does end, `sim` can play it");
 }
 
 /* The mass below which a loop that starts with so much is truncated. */

@@ -2,10 +2,12 @@
  *
  * Rules mostly take a fixed share of something and round it. So a number is held as an int over a constant
  * denominator, for as long as its bounds show that this cannot overflow. Any other is boxed, and left to the runtime.
- */
+ * Lanes can keep no box, so for trials a number with no bounds is taken to be of a modest size, and that is checked. */
 #include "toolkit/solver/translate/scalar.h"
 
-enum { MOST_DENOMINATOR = 1 << 20 };
+#include "toolkit/support/interval.h"
+
+enum { MOST_DENOMINATOR = 1 << 20, MODEST_TERM = 1 << 24, MODEST_FACTOR = 1 << 15 };
 
 static Scalar over(Scalar numerator, int64_t denominator) {
     numerator.denominator = (int32_t)denominator;
@@ -39,16 +41,35 @@ static bool surely_fits(Builder *builder, Fit fit) {
     return true;
 }
 
+static int64_t most_of(Scalar a) { return interval_magnitude((Interval){a.low, a.high}); }
+
+/* The check has no guard, since it may be made where two branches join, for a value from either. */
+static Scalar taken_within(Builder *builder, Scalar a, int64_t most) {
+    if (most_of(a) <= most) return a;
+    Node *low = build_constant(builder, (int32_t)-most), *high = build_constant(builder, (int32_t)most);
+    Node *is_outside =
+        build_op(builder, OP_OR, build_op(builder, OP_LESS, a.node, low), build_op(builder, OP_LESS, high, a.node));
+    Node *check = build_step(builder, OP_CHECK, NULL, &is_outside, 1);
+    if (!builder->solver->failed) check->detail = CHECK_ROOM;
+    return scalar_within(builder, a, (int32_t)-most, (int32_t)most);
+}
+
+static int64_t room_beside(Scalar other, bool is_product) {
+    return is_product ? least(MODEST_TERM, INT32_MAX / rulec_clamp(most_of(other), 1, MODEST_FACTOR)) : MODEST_TERM;
+}
+
 /* Sets `result` to the int `a op b`, if that cannot overflow. */
 static bool fitting(Builder *builder, Op op, Scalar a, Scalar b, Scalar *result) {
-    int64_t a_most = -(int64_t)a.low > a.high ? -(int64_t)a.low : a.high;
-    int64_t b_most = -(int64_t)b.low > b.high ? -(int64_t)b.low : b.high;
     bool is_product = op == OP_MULTIPLY;
-    Fit fit = rulec_is_int(is_product ? a_most * b_most : a_most + b_most) ? FITS
+    Fit fit = rulec_is_int(is_product ? most_of(a) * most_of(b) : most_of(a) + most_of(b)) ? FITS
               : (is_product ? a.likely_bound * b.likely_bound : a.likely_bound + b.likely_bound) <= INT32_MAX
                   ? FITS_IF_TRUSTED
                   : MAY_OVERFLOW;
-    if (!surely_fits(builder, fit)) return false;
+    if (!surely_fits(builder, fit)) {
+        if (!builder->solver->is_for_trials || builder->is_out_of_turn) return false;
+        a = taken_within(builder, a, room_beside(b, is_product));
+        b = taken_within(builder, b, least(MODEST_TERM, is_product ? INT32_MAX / greatest(most_of(a), 1) : INT32_MAX));
+    }
     *result = scalar_arithmetic(builder, op, over(a, 1), over(b, 1), NULL);
     return true;
 }
@@ -59,17 +80,24 @@ static bool scaled(Builder *builder, Scalar a, int64_t factor, Scalar *result) {
                            fitting(builder, OP_MULTIPLY, a, scalar_constant(builder, (int32_t)factor), result));
 }
 
+int32_t common_denominator(int32_t a, int32_t b) {
+    int64_t common = a && b ? (int64_t)a * b / (int64_t)rulec_gcd((uint64_t)a, (uint64_t)b) : 0;
+    return common <= MOST_DENOMINATOR ? (int32_t)common : 0;
+}
+
+bool fraction_over(Builder *builder, Scalar a, int32_t denominator, Scalar *result) {
+    if (!denominator || !a.denominator || denominator % a.denominator) return false;
+    if (!scaled(builder, a, denominator / a.denominator, result)) return false;
+    *result = over(*result, denominator);
+    return true;
+}
+
 static bool align_scaled(Builder *builder, Scalar *a, Scalar *b) {
-    if (a->denominator == 0 || b->denominator == 0) return false;
-    int64_t common = (int64_t)a->denominator * b->denominator;
-    common /= (int64_t)rulec_gcd((uint64_t)a->denominator, (uint64_t)b->denominator);
+    int32_t common = common_denominator(a->denominator, b->denominator);
     Scalar left, right;
-    if (common > MOST_DENOMINATOR || !scaled(builder, *a, common / a->denominator, &left) ||
-        !scaled(builder, *b, common / b->denominator, &right)) {
-        return false;
-    }
-    *a = over(left, common);
-    *b = over(right, common);
+    if (!fraction_over(builder, *a, common, &left) || !fraction_over(builder, *b, common, &right)) return false;
+    *a = left;
+    *b = right;
     return true;
 }
 

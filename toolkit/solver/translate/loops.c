@@ -19,6 +19,7 @@ enum {
     GUESSED_ITERATIONS = 10000,
     GUESSED_INNER_ITERATIONS = 1000,
     MOST_NARROWED_DEPTH = 3,
+    UNROLLED_TRIAL_WORK = 45000000,
 };
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     Scalars firsts, heads, nexts; /* For each slot: before the loop, at the start of an iteration, and at its end. */
     Nodes inputs;
     Variables back; /* NULL if no iteration runs to its end. */
+    bool adds_seats;
 } Attempt;
 
 /* ---- Shapes of all the variables ---- */
@@ -161,7 +163,9 @@ static bool try_iteration(Translator *translator, Attempt *attempt) {
     frame->loop = attempt->loop.outer;
     attempt->back = translator->is_reachable ? frame->variables : NULL;
 
+    int32_t regrowths = builder->regrowths;
     bool changed = attempt->back && widen_shapes(translator, attempt, attempt->back);
+    attempt->adds_seats = builder->regrowths != regrowths;
     for (int32_t i = 0; i < attempt->loop.exits.count; i++) {
         changed = widen_shapes(translator, attempt, attempt->loop.exits.items[i].variables) || changed;
     }
@@ -261,7 +265,16 @@ static OWN_FRAME void return_if_returned(Translator *translator) {
     if (translator->is_reachable) forget_returns(translator);
 }
 
-/* Gives false, with nothing done, if the loop `may_be_peeled` and its first iteration sorts a list. */
+/* For trials: whether the first attempt, which took so much work, has moved units to other seats, so that it pays to
+ * write out iterations. Of a `while` that is the first, which may sort an army. Of a `for` it is all, as reserves come
+ * in. */
+static bool is_better_written_out(const Attempt *attempt, bool has_sorted, uint64_t work) {
+    if (!attempt->iterations) return has_sorted;
+    return (has_sorted || attempt->adds_seats) &&
+           ((double)attempt->to.high - attempt->from.low + 1) * (double)work <= UNROLLED_TRIAL_WORK;
+}
+
+/* Gives false, with nothing done, if the loop `may_be_peeled` and is better written out. */
 static bool translate_loop(Translator *translator, Attempt *attempt, bool may_be_peeled) {
     Builder *builder = &translator->builder;
     Frame *frame = translator->frame;
@@ -279,13 +292,15 @@ static bool translate_loop(Translator *translator, Attempt *attempt, bool may_be
     /* Lanes narrow an inner loop's values by watching them. */
     bool may_narrow = ++translator->loop_depth <= (builder->solver->is_for_trials ? 1 : MOST_NARROWED_DEPTH);
     int32_t reseatings = builder->reseatings;
+    uint64_t work = builder->solver->work;
     bool is_peeled = false;
     for (bool changed = true; changed && !is_peeled && !builder->solver->failed; may_be_peeled = false) {
         changed = try_iteration(translator, attempt);
         build_forget(builder, facts);
         builder->graph = outer;
         changed = adjust_slots(translator, attempt, &may_narrow) || changed;
-        is_peeled = may_be_peeled && builder->reseatings != reseatings;
+        is_peeled = may_be_peeled &&
+                    is_better_written_out(attempt, builder->reseatings != reseatings, builder->solver->work - work);
     }
     translator->loop_depth--;
     if (builder->solver->failed || is_peeled) {
@@ -306,7 +321,9 @@ static double guessed_iterations(const Translator *translator) {
 
 /* ---- `for` ---- */
 
-static OWN_FRAME void count_iterations(Translator *translator, const CodeStatement *statement, Scalar from, Scalar to) {
+/* As `translate_loop`. */
+static OWN_FRAME bool count_iterations(Translator *translator, const CodeStatement *statement, Scalar from, Scalar to,
+                                       bool may_be_peeled) {
     Builder *builder = &translator->builder;
     Node *runs =
         build_op(builder, OP_AND, build_guard(builder), scalar_not(builder, scalar_less(builder, to, from)).node);
@@ -326,7 +343,7 @@ static OWN_FRAME void count_iterations(Translator *translator, const CodeStateme
         attempt.most_iterations = to.likely_bound + from.likely_bound + 1;
     if (iterations->op != OP_CONSTANT && attempt.most_iterations > guessed_iterations(translator))
         attempt.most_iterations = guessed_iterations(translator);
-    translate_loop(translator, &attempt, false);
+    return translate_loop(translator, &attempt, may_be_peeled);
 }
 
 /* Whether a bound comes from the size of a packed list. Few such lists are met, and each in many states. */
@@ -386,7 +403,7 @@ static OWN_FRAME void loop_over_rest(Translator *translator, const CodeStatement
                                      const Scalar *to) {
     Branch branch = branch_then(translator, is_running(translator));
     if (translator->is_reachable)
-        count_iterations(translator, statement, scalar_constant(&translator->builder, first), *to);
+        count_iterations(translator, statement, scalar_constant(&translator->builder, first), *to, false);
     branch_else(translator, &branch);
     branch_end(translator, &branch);
 }
@@ -475,10 +492,10 @@ OWN_FRAME void translate_for(Translator *translator, const CodeStatement *statem
     translator->hand = &hand;
     if (node_is(from.node, 1) && runs_by_seats(statement, last)) {
         unroll_seats(translator, statement, last->seating);
-    } else if (hand.draw || (scalar_is_constant(from) && is_worth_unrolling(translator, statement, from.low, to))) {
+    } else if (hand.draw || (scalar_is_constant(from) && is_worth_unrolling(translator, statement, from.low, to)) ||
+               !count_iterations(translator, statement, from, to,
+                                 scalar_is_constant(from) && !translator->loop_depth)) {
         unroll(translator, statement, from.low, to);
-    } else {
-        count_iterations(translator, statement, from, to);
     }
     translator->hand = outer_hand;
 }

@@ -120,17 +120,22 @@ static OWN_FRAME const Value *pick_seat(Builder *builder, Scalar place, Node **w
 /* An option that is never picked takes its neighbour's word, so that the two make one run. */
 static OWN_FRAME const Value *pick_leaf(Builder *builder, const rulec_type *type, Node *index,
                                         const Value *const *options, int32_t count, const Value *first) {
-    Node *words[1 + MOST_OPTIONS] = {index}, *word = first->scalar.node;
+    Node *words[1 + MOST_OPTIONS] = {index}, *word = NULL;
     Interval bounds = INTERVAL_EMPTY;
     int32_t denominator = first->scalar.denominator;
     for (int32_t i = 0; i < count; i++) {
-        if (options[i] && options[i]->scalar.denominator != denominator)
-            return pick_by_selects(builder, type, index, options, count);
-        if (options[i]) {
-            word = options[i]->scalar.node;
-            bounds = interval_join(bounds, (Interval){options[i]->scalar.low, options[i]->scalar.high});
+        if (options[i]) denominator = common_denominator(denominator, options[i]->scalar.denominator);
+    }
+    for (int32_t i = -1; i < count; i++) {
+        const Value *option = i < 0 ? first : options[i];
+        if (option) {
+            Scalar own = option->scalar;
+            if (own.denominator != denominator && !fraction_over(builder, option->scalar, denominator, &own))
+                return pick_by_selects(builder, type, index, options, count);
+            word = own.node;
+            bounds = interval_join(bounds, (Interval){own.low, own.high});
         }
-        words[1 + i] = word;
+        if (i >= 0) words[1 + i] = word;
     }
     Node *pick = build_pick(builder, words, count);
     if (!denominator) return value_leaf(builder, scalar_stored(pick, (int32_t)bounds.low, (int32_t)bounds.high));
@@ -180,14 +185,19 @@ const Value *value_put(Builder *builder, const rulec_type *type, Node *index, in
     bool is_leaf = !type_is_listed(type) && !old->parts;
     if (is_leaf && item->scalar.node == picked->scalar.node && item->scalar.denominator == picked->scalar.denominator)
         return old;
-    if (type_is_listed(type) || (is_leaf && (item->scalar.denominator != 1 || old->scalar.denominator != 1)))
+    Scalar was;
+    if (type_is_listed(type) || (is_leaf && !fraction_over(builder, old->scalar, item->scalar.denominator, &was)))
         return value_select(builder, type, build_op(builder, OP_EQUAL, index, build_constant(builder, at)), item, old);
     if (is_leaf) {
-        Node *addend = addend_of(item->scalar.node, picked->scalar.node), *put = old->scalar.node;
-        if (item->scalar.node != put)
-            put = build_put(builder, index, at, addend != NULL, addend ? addend : item->scalar.node, put);
-        return value_leaf(builder, scalar_spanning(builder, put, (int32_t)least(item->scalar.low, old->scalar.low),
-                                                   (int32_t)greatest(item->scalar.high, old->scalar.high)));
+        Scalar now = item->scalar;
+        Node *addend = now.denominator == picked->scalar.denominator ? addend_of(now.node, picked->scalar.node) : NULL;
+        Node *put = now.node == was.node
+                        ? was.node
+                        : build_put(builder, index, at, addend != NULL, addend ? addend : now.node, was.node);
+        Scalar either =
+            scalar_spanning(builder, put, (int32_t)least(now.low, was.low), (int32_t)greatest(now.high, was.high));
+        either.denominator = now.denominator;
+        return value_leaf(builder, either);
     }
     const Value *value = old;
     for (int32_t i = 0; i < old->count; i++) {

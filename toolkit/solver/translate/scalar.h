@@ -55,7 +55,9 @@ typedef struct {
     const struct Value *stand_in;
     int32_t draws; /* How many have split the states. A loop counts as several. */
     int32_t node_count, call_depth;
-    int32_t reseatings; /* For trials: how many sorts have moved items to other seats. */
+    bool is_out_of_turn; /* What is built is for an earlier point in the rules, so a check would come too late. */
+    int32_t reseatings;  /* For trials: how many sorts have moved items to other seats. */
+    int32_t regrowths;   /* Likewise, how often a loop's list has needed more seats. */
 
     ARRAY(Fact) old_facts; /* What to put back, as each branch ends. */
     Nodes shared;          /* Constants, inputs and plain nodes, so that each is made once. */
@@ -146,6 +148,10 @@ Scalar scalar_masked(Builder *builder, Node *condition, Scalar a);
 
 Scalar fraction_constant(Builder *builder, rulec_number number);
 Scalar fraction_boxed(Builder *builder, Scalar a);
+/* The least that both divide; or 0 if either is 0, or that is too large. */
+int32_t common_denominator(int32_t a, int32_t b);
+/* Sets `result` to the same number over that denominator, if it can be. */
+bool fraction_over(Builder *builder, Scalar a, int32_t denominator, Scalar *result);
 /* Gives the two one denominator, which at worst is 0. */
 void fraction_align(Builder *builder, Scalar *a, Scalar *b);
 Scalar fraction_less(Builder *builder, Scalar a, Scalar b);

@@ -186,7 +186,21 @@ const Value *seats_filtered(Builder *builder, const Value *a, const Value *b, co
     return joined_at(builder, a, b, seat, is_filter ? (int32_t)least(most, scalar_refined(builder, place).high) : most);
 }
 
+/* If `longer` is `list` with more items in front, `list` gets empty seats there, so that its items keep theirs. */
+static const Value *lined_up(Builder *builder, const Value *list, const Value *longer) {
+    int32_t gap = longer->count - list->count;
+    if (gap <= 0 || list->count == 0 || list->parts[0] == longer->parts[0]) return list;
+    for (int32_t i = 0; i < list->count; i++) {
+        if (list->parts[i] != longer->parts[gap + i]) return list;
+    }
+    const Value *none = value_tree(builder, 0);
+    return none ? joined_at(builder, none, list, gap, list->scalar.high) : list;
+}
+
 const Value *seats_select(Builder *builder, const rulec_type *type, Node *condition, const Value *a, const Value *b) {
+    a = lined_up(builder, a, b);
+    b = lined_up(builder, b, a);
+    if (builder->solver->failed) return builder->stand_in;
     bool are_alike = a->count == b->count && a->seating == b->seating;
     Value *items = are_alike ? value_copy(builder, a) : value_tree(builder, larger_count(a, b));
     Node **flags = flags_for(builder, items);

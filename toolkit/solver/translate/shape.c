@@ -4,17 +4,30 @@
 #include "toolkit/solver/translate/picks.h"
 #include "toolkit/solver/translate/seats.h"
 
-enum { MOST_RAISES = 3, WIDE_SPAN = 1 << 20 };
+enum { MOST_RAISES = 3, MOST_REFINEMENTS = 2, WIDE_SPAN = 1 << 20 };
 
 #define ANY_MAGNITUDE 2147483648.0
 
-static const Value *new_slot(Builder *builder, const rulec_type *type, const Value *shape, bool holds_bits) {
+static const Value *with_slot(Builder *builder, const Value *shape, Slot pattern) {
     Value *value = TAKE(builder->solver, Value, 1);
     Slot *slot = TAKE(builder->solver, Slot, 1);
     if (!value || !slot) return shape;
-    *slot = (Slot){.type = type, .holds_bits = holds_bits};
+    *slot = pattern;
     *value = (Value){.scalar = shape->scalar, .slot = slot};
     return value;
+}
+
+/* The shape of a number that may be `next` too. One that is divided more finely in each iteration is boxed. */
+static const Value *number_slot(Builder *builder, const rulec_type *type, const Value *shape, Scalar next) {
+    const Slot *old = shape->slot;
+    Slot slot = {.type = type, .refinements = old ? old->refinements + 1 : 0};
+    int32_t common = common_denominator(old ? old->denominator : shape->scalar.denominator, next.denominator);
+    Scalar unused;
+    if (fraction_over(builder, next, common, &unused) && fraction_over(builder, shape->scalar, common, &unused))
+        slot.denominator = common;
+    if (old && slot.denominator == old->denominator) return shape;
+    if (slot.refinements > MOST_REFINEMENTS) slot.denominator = 0;
+    return with_slot(builder, shape, slot);
 }
 
 /* ---- Seated lists ---- */
@@ -83,7 +96,8 @@ static const Value *loosened(Builder *builder, const Value *shape, const Value *
 
 static const Value *widened(Builder *builder, const rulec_type *type, const Value *shape, const Value *value,
                             bool holds_bits) {
-    if (shape == value || shape->slot) return shape;
+    if (shape == value) return shape;
+    if (shape->slot) return type_is_boxed(type) ? number_slot(builder, type, shape, value->scalar) : shape;
     bool has_same_word =
         shape->scalar.node == value->scalar.node && shape->scalar.denominator == value->scalar.denominator;
     bool has_same_seat =
@@ -101,12 +115,14 @@ static const Value *widened(Builder *builder, const rulec_type *type, const Valu
         int32_t count = seats_needed(type, open, value);
         if (count < 0) solver_lacks_time(builder->solver);
         if (count < 0) return shape;
+        builder->regrowths += count > seat_count(open);
         has_grown = !open->has_flags || open->count != 2 * count;
         if (has_grown) open = with_flags(builder, type, open, count, builder->stand_in);
         value = with_flags(builder, type, value, count, open);
     }
     if (!open->parts || !value->parts || open->count != value->count || open->scalar.node != value->scalar.node) {
-        return new_slot(builder, type, shape, holds_bits);
+        return type_is_boxed(type) ? number_slot(builder, type, shape, value->scalar)
+                                   : with_slot(builder, shape, (Slot){.type = type, .holds_bits = holds_bits});
     }
     const Value *result = open;
     for (int32_t i = 0; i < open->count; i++) {
@@ -118,7 +134,10 @@ static const Value *widened(Builder *builder, const rulec_type *type, const Valu
 }
 
 const Value *shape_widened(Builder *builder, const rulec_type *type, const Value *shape, const Value *value) {
-    return widened(builder, type, shape, value, false);
+    builder->is_out_of_turn = true;
+    shape = widened(builder, type, shape, value, false);
+    builder->is_out_of_turn = false;
+    return shape;
 }
 
 void shape_slots(Builder *builder, const Value *shape, Slots *slots) {
@@ -126,11 +145,20 @@ void shape_slots(Builder *builder, const Value *shape, Slots *slots) {
     for (int32_t i = 0; i < shape->count; i++) shape_slots(builder, shape->parts[i], slots);
 }
 
-void shape_spill(Builder *builder, const rulec_type *type, const Value *shape, const Value *value, Scalars *words) {
+static Scalar slot_word(Builder *builder, const Slot *slot, const Value *value) {
+    Scalar word = value->scalar;
+    if (type_is_listed(slot->type)) return list_packed(builder, slot->type, value);
+    if (!slot->denominator) return type_is_boxed(slot->type) ? fraction_boxed(builder, word) : word;
+    /* The slot was widened for each value. But this attempt may be one that is to be made again; or for trials, the
+     * item may since have been picked from seats of several kinds. */
+    if (!fraction_over(builder, value->scalar, slot->denominator, &word) && builder->solver->is_for_trials)
+        solver_lacks_time(builder->solver);
+    return word;
+}
+
+static void spill(Builder *builder, const rulec_type *type, const Value *shape, const Value *value, Scalars *words) {
     if (shape->slot) {
-        Scalar word = type_is_listed(type)  ? list_packed(builder, type, value)
-                      : type_is_boxed(type) ? fraction_boxed(builder, value->scalar)
-                                            : value->scalar;
+        Scalar word = slot_word(builder, shape->slot, value);
         ADD_TO(builder->solver, *words, word);
     }
     if (!shape->parts || shape == value) return;
@@ -139,8 +167,14 @@ void shape_spill(Builder *builder, const rulec_type *type, const Value *shape, c
     if (shape->has_flags || value->count != shape->count)
         value = with_flags(builder, type, value, seat_count(shape), builder->stand_in);
     for (int32_t i = 0; i < shape->count && !builder->solver->failed; i++) {
-        shape_spill(builder, shape_part_type(type, shape, i), shape->parts[i], value->parts[i], words);
+        spill(builder, shape_part_type(type, shape, i), shape->parts[i], value->parts[i], words);
     }
+}
+
+void shape_spill(Builder *builder, const rulec_type *type, const Value *shape, const Value *value, Scalars *words) {
+    builder->is_out_of_turn = true;
+    spill(builder, type, shape, value, words);
+    builder->is_out_of_turn = false;
 }
 
 const Value *shape_filled(Builder *builder, const Value *shape, const Scalar **words) {
@@ -156,7 +190,8 @@ const Value *shape_filled(Builder *builder, const Value *shape, const Scalar **w
 
 static bool is_word(const Slot *slot) {
     rulec_kind kind = slot->type->kind;
-    return !type_is_boxed(slot->type) && (kind == RULEC_INT || kind == RULEC_ENUM || kind == RULEC_BOOL);
+    if (type_is_boxed(slot->type)) return slot->denominator;
+    return (kind == RULEC_INT || kind == RULEC_ENUM || kind == RULEC_BOOL);
 }
 
 int32_t type_low(const rulec_type *type) { return type->kind == RULEC_INT ? type->low : 0; }
@@ -194,8 +229,9 @@ bool slot_grow(Slot *slot, Scalar first, Scalar next, double iterations) {
         slot->high = first.high;
         slot->likely_bound = first.likely_bound;
     }
-    if (next.low < slot->low) slot->low = next.low < type_low(slot->type) ? next.low : type_low(slot->type);
-    if (next.high > slot->high) slot->high = next.high > type_high(slot->type) ? next.high : type_high(slot->type);
+    Interval all = slot->denominator ? INTERVAL_INT : (Interval){type_low(slot->type), type_high(slot->type)};
+    if (next.low < slot->low) slot->low = (int32_t)least(next.low, all.low);
+    if (next.high > slot->high) slot->high = (int32_t)greatest(next.high, all.high);
     if (!is_wide(slot)) slot->likely_bound = slot_magnitude(slot);
     return grow_likely_bound(slot, first, next, iterations) || !before.has_bounds || slot->low != before.low ||
            slot->high != before.high;
@@ -215,6 +251,7 @@ Scalar slot_scalar(Builder *builder, const Slot *slot, Node *node, int32_t low, 
     Scalar scalar = scalar_bounded(builder, node, low, high);
     if (likely_bound < scalar.likely_bound) scalar.likely_bound = likely_bound;
     if (node->cardinality > 2 * likely_bound + 1) node->cardinality = (float)(2 * likely_bound + 1);
+    if (slot->denominator) scalar.denominator = slot->denominator;
     return scalar;
 }
 

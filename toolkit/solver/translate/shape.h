@@ -10,7 +10,9 @@
 typedef struct Slot {
     const rulec_type *type;
     bool holds_bits, has_bounds;
-    int32_t low, high; /* At the start of any iteration. */
+    int32_t denominator; /* A number is carried as an int over this; or with 0, in a box. */
+    int32_t refinements; /* How often that has had to be made finer. */
+    int32_t low, high;   /* At the start of any iteration. */
     double likely_bound;
     double step;    /* How much an iteration adds to `likely_bound`, at most. */
     int32_t raises; /* How often that has had to be raised. */
