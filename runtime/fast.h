@@ -37,6 +37,18 @@ RULEC_ALWAYS_INLINE bool rulec_spend_steps(rulec_run *run, int64_t steps) {
 
 RULEC_ALWAYS_INLINE int32_t rulec_die(rulec_run *run, int32_t sides) { return rulec_face(&run->dice, sides); }
 
+/* `again ? rulec_die(run, sides) : face`, with no branch: the die is always drawn, and perhaps put back. */
+RULEC_ALWAYS_INLINE int32_t rulec_reroll(rulec_run *run, int32_t sides, int32_t face, bool again) {
+    rulec_generator after = run->dice, *dice = &run->dice;
+    int32_t next = rulec_face(&after, sides);
+    uint64_t mask = 0 - (uint64_t)again;
+    dice->s0 ^= (dice->s0 ^ after.s0) & mask;
+    dice->s1 ^= (dice->s1 ^ after.s1) & mask;
+    dice->s2 ^= (dice->s2 ^ after.s2) & mask;
+    dice->s3 ^= (dice->s3 ^ after.s3) & mask;
+    return rulec_select(again, next, face);
+}
+
 RULEC_ALWAYS_INLINE bool rulec_try_total(int64_t total, int32_t *result) {
     *result = (int32_t)total;
     return RULEC_LIKELY(rulec_is_int(total));

@@ -102,6 +102,7 @@ void write_block(Body *body, Block block);
 /* `if (!CALL) return false;` */
 __attribute__((format(printf, 2, 3))) void write_attempt(Body *body, const char *format, ...);
 void write_assignment(Body *body, const Expr *place, const char *value);
+void write_conditional(Body *body, const char *condition, const char *action);
 /* Sets a variable of a loop, at the top of its body. */
 void write_loop_variable(Body *body, Variable *variable, const char *value);
 
@@ -132,6 +133,8 @@ const char *c_die(Body *body, const Expr *sides);
 /* An OPT_COUNT. */
 const char *c_count_of_dice(Body *body, const Expr *count);
 void write_roll(Body *body, const Stmt *stmt);
+/* An `if` that `is_reroll`. */
+void write_reroll(Body *body, const Stmt *branch);
 void write_batch_start(Body *body, const Stmt *loop);
 /* Where the loop ends, or returns. It writes nothing if there is no batch. */
 void write_batch_end(Body *body);

@@ -35,6 +35,18 @@ void write_roll(Body *body, const Stmt *stmt) {
     }
 }
 
+void write_reroll(Body *body, const Stmt *branch) {
+    const Stmt *die = branch->body.items[0];
+    const Expr *condition = branch->operands.items[0];
+    bool has_guard = condition->kind == IR_AND;
+    const char *face = c_value(body, die->place),
+               *again = c_value(body, has_guard ? condition->operands[1] : condition);
+    const char *reroll = FORMAT("%s = rulec_reroll(%s, %s, %s, %s);", face, run_of(body),
+                                c_value(body, die->operands.items[0]), face, again);
+    if (has_guard) write_conditional(body, c_value(body, condition->operands[0]), reroll);
+    if (!has_guard) write_line(body->out, "%s", reroll);
+}
+
 void write_batch_start(Body *body, const Stmt *loop) {
     body->batch = new_local(body, "batch");
     body->batched_sides = loop->batched_sides;

@@ -2,7 +2,7 @@
 #include "compiler/emit_c/body.h"
 #include <string.h>
 
-static void write_conditional(Body *body, const char *condition, const char *action) {
+void write_conditional(Body *body, const char *condition, const char *action) {
     /* GCC rereads the file for the indentation of each `if` without braces, which in a long one takes minutes. */
     const char *line = FORMAT(body->is_piece ? "if (%s) { %s }" : "if (%s) %s", condition, action);
     if (fits_line(body->out, line)) {
@@ -317,6 +317,10 @@ static bool needs_else(const Body *body, const Stmt *stmt) {
 
 static void write_if(Body *body, const Stmt *stmt) {
     if (write_eager_push(body, stmt)) return;
+    if (stmt->is_reroll && !body->batch) {
+        write_reroll(body, stmt);
+        return;
+    }
     const char *condition = c_value(body, stmt->operands.items[0]);
     bool gives_up = stmt->body.count == 1 && stmt->body.items[0]->kind == IR_FAULT && body->variant == VARIANT_FAST;
     if (gives_up || stmt->is_likely) condition = FORMAT("RULEC_%sLIKELY(%s)", gives_up ? "UN" : "", condition);

@@ -100,6 +100,7 @@ struct Stmt {
     int batched_sides; /* If not 0, a loop whose dice are drawn ahead, and mostly have this many sides. */
     bool is_likely;    /* An `if` whose condition usually holds. */
     bool is_random;    /* An `if` whose condition depends on dice. */
+    bool is_reroll;    /* An `if` that only rolls a die again, and should do so with no branch. */
 
     /* From `find_usage`: this statement and those within it are numbered from `start` to `end`. */
     int start, end;

@@ -103,6 +103,7 @@ static void finish_fast(Optimiser *optimiser) {
     run(optimiser, shorten_statements);
     run(optimiser, fold_dice);
     if (!(optimiser->skipped & PASS_BATCHES)) run_with_ranges(optimiser, batch_dice);
+    if (!(optimiser->skipped & PASS_SELECTS)) run_with_ranges(optimiser, mark_rerolls);
 }
 
 /* Finds what the emitter and the callers need to know of the final code. */

@@ -129,6 +129,7 @@ void unroll_loops(Optimiser *optimiser);          /* unroll.c */
 void gather_steps(Optimiser *optimiser);          /* steps.c */
 void convert_branches(Optimiser *optimiser);      /* selects.c */
 void make_selects_eager(Optimiser *optimiser);    /* selects.c */
+void mark_rerolls(Optimiser *optimiser);          /* selects.c */
 void hoist_invariants(Optimiser *optimiser);      /* hoist.c */
 void tabulate_expressions(Optimiser *optimiser);  /* tabulate.c */
 void read_entered_cells(Optimiser *optimiser);    /* searches.c */

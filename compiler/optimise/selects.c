@@ -302,3 +302,30 @@ void make_selects_eager(Optimiser *optimiser) {
         FOR_EACH(operand, (*stmt)->operands) make_eager(&taint, *operand);
     }
 }
+
+/* ---- Rerolls ---- */
+
+/* Whether a test of a face against a target may go each way a quarter of the time or more. If not, a branch is cheaper.
+ */
+static bool is_close_call(const Expr *test) {
+    if (!is_comparison(test) || test->kind == IR_EQUAL || test->kind == IR_NOT_EQUAL) return false;
+    const Expr *face = test->operands[0], *target = test->operands[1];
+    if (face->kind != IR_VARIABLE || face->type->kind != RULEC_INT || is_wide(face->type) || is_wide(target->type))
+        return false;
+    int64_t faces = face->range.high - face->range.low + 1;
+    int64_t lowest = face->range.low - (test->kind == IR_LESS_EQUAL || test->kind == IR_GREATER);
+    Interval below = {target->range.low - lowest, target->range.high - lowest};
+    return 4 * below.high >= faces && 4 * below.low <= 3 * faces;
+}
+
+/* `if steady and face < target { face = die }`, where `steady` may be left out. */
+void mark_rerolls(Optimiser *optimiser) {
+    FOR_EACH(each, optimiser->function->statements) {
+        Stmt *branch = *each;
+        if (!branch->is_random || !is_guard(branch, IR_DIE)) continue;
+        const Expr *condition = branch->operands.items[0], *face = branch->body.items[0]->place;
+        branch->is_reroll = face->kind == IR_VARIABLE && face->variable->first->start < branch->start &&
+                            is_constant(branch->body.items[0]->operands.items[0]) &&
+                            is_close_call(condition->kind == IR_AND ? condition->operands[1] : condition);
+    }
+}
