@@ -1,6 +1,5 @@
-/* wave.h: a quick search, for a cost of 0 to RULEC_FLOOD_MOST_COST that cannot fault, and may depend on both hexes of
- * a step. Every offer waits in its bucket, and the first that is taken for a hex settles it. window.h says how it is
- * used. */
+/* wave.h: a quick search, for a cost of 0 to RULEC_FLOOD_MOST_COST that may depend on both hexes of a step. Every
+ * offer waits in its bucket, and the first that is taken for a hex settles it. window.h says how it is used. */
 #ifndef RULEC_RUNTIME_WAVE_H
 #define RULEC_RUNTIME_WAVE_H
 
@@ -30,8 +29,19 @@ RULEC_INLINE void rulec_wave_settle(rulec_flood *flood, uint32_t step) {
     flood->reached = (int32_t)(settled - flood->settled);
 }
 
-/* Enqueues the steps out of the hexes that were settled since the `first`. */
+RULEC_INLINE void rulec_wave_mark(const rulec_flood *flood, int32_t first, uint8_t mark) {
+    for (int32_t i = first; i < flood->reached; i++)
+        flood->window[rulec_stride_place(flood->strides[flood->settled[i]])] = mark;
+}
+
+/* Enqueues the steps out of the hexes that were settled since the `first`. search.h also asks about steps between
+ * those, in a direction that depends on its heap, so a cost that may fault is asked of both. */
 RULEC_INLINE bool rulec_wave_gather(rulec_flood *flood, int32_t first) {
+    if (flood->plan.may_fault) {
+        flood->failed = flood->end + 6 * (size_t)(flood->reached - first) >= flood->capacity;
+        if (flood->failed) return false;
+        rulec_wave_mark(flood, first, RULEC_OPEN);
+    }
     const rulec_stride *strides = flood->strides;
     uint8_t *window = flood->window;
     rulec_stride *end = flood->strides + flood->end;
@@ -45,21 +55,32 @@ RULEC_INLINE bool rulec_wave_gather(rulec_flood *flood, int32_t first) {
         end = rulec_add_if_open(end, base + moves[5], window, false, &seen);
         end = rulec_add_if_open(end, base + moves[6], window, false, &seen);
     }
+    if (flood->plan.may_fault) rulec_wave_mark(flood, first, RULEC_CLOSED);
     return rulec_flood_enqueue(flood, end, seen);
+}
+
+/* Takes back the room of steps into hexes that are settled, which were priced only to see that they do not fault. */
+RULEC_INLINE void rulec_wave_drop_needless(rulec_flood *flood) {
+    size_t kept = flood->first;
+    for (size_t step = flood->first, end = flood->end; step < end; step++) {
+        rulec_stride stride = flood->strides[kept] = flood->strides[step];
+        flood->links[kept] = flood->links[step];
+        kept += flood->window[rulec_stride_place(stride)];
+    }
+    flood->end = kept;
 }
 
 /* Settles the hexes of the next bucket, and makes a batch of the steps out of them. False when the search is over. */
 RULEC_OUTLINE bool rulec_wave_advance(rulec_flood *flood) {
+    if (flood->plan.may_fault) rulec_wave_drop_needless(flood);
     rulec_flood_file(flood);
     uint32_t step = rulec_flood_take(flood);
     if (!step) return false;
     int32_t first = flood->reached;
     if (flood->plan.wants_path) rulec_wave_note_ways(flood, step);
     rulec_wave_settle(flood, step);
-    if (rulec_goal_is_closed(flood)) {
-        flood->cost = (int32_t)flood->spent;
-        return false;
-    }
+    if (rulec_goal_is_closed(flood)) flood->budget = flood->cost = (int32_t)flood->spent;
+    if (flood->cost >= 0 && !flood->plan.may_fault) return false;
     return !rulec_flood_can_go_on(flood) || rulec_wave_gather(flood, first);
 }
 

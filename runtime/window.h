@@ -35,9 +35,9 @@ enum { RULEC_ROW_BIT = 21, RULEC_SIDE_BIT = 32, RULEC_PUSHED_BIT = 35, RULEC_CEL
 
 /* What the compiler knows of a search. */
 typedef struct rulec_flood_plan {
-    int32_t least_cost; /* Of a step. For a path it must be 1 or more. */
+    int32_t least_cost; /* Of a step. It must be 1 or more for a path, and for a wave that may fault. */
     bool is_wave, wants_path;
-    bool may_fault; /* Then a flood asks the cost of every hex that search.h would, so as to miss no fault. */
+    bool may_fault; /* Then it asks all that search.h would, so as to miss no fault. */
 } rulec_flood_plan;
 
 typedef struct rulec_flood {
@@ -64,7 +64,7 @@ typedef struct rulec_flood {
      * the number of its bucket. Once it is there, it has the step that came there before it. */
     rulec_stride *strides;
     uint32_t *links;
-    size_t first, end;
+    size_t first, end, capacity;
     uint32_t buckets[2 * RULEC_FLOOD_BUCKETS]; /* Barred steps go in the first ring, which is never emptied. */
     int64_t spent;                             /* The cost of the hexes that are being left. */
 
@@ -156,6 +156,7 @@ RULEC_INLINE bool rulec_flood_borrow(rulec_flood *flood, size_t area) {
         flood->failed = true;
         return false;
     }
+    flood->capacity = steps;
     flood->links = (uint32_t *)(flood->strides + steps);
     flood->settled = flood->links + steps;
     flood->ways = flood->settled + area;
@@ -324,7 +325,7 @@ RULEC_ALWAYS_INLINE bool rulec_flood_enqueue(rulec_flood *flood, const rulec_str
 
 /* ---- Answers ---- */
 
-/* False if the scratch memory ran out on the way. */
+/* False if it ran out of room on the way. */
 RULEC_INLINE bool rulec_flood_end(rulec_flood *flood) {
     flood->context->scratch_size = flood->scratch_size;
     return !flood->failed;

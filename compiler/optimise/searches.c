@@ -21,7 +21,7 @@ static bool reads_known_place(const Expr *read, const Stmt *search) {
     return same_expr(read->operands[0], search->operands.items[0]) && is_read_of(read->operands[1], search->variable);
 }
 
-/* A wave asks about other steps than the plain search does, so it could miss a fault. A flood need not. */
+/* A quick search leaves out steps that the plain one asks about, unless it could then miss a fault. */
 static bool cost_can_fail(const Function *function, const Stmt *search) {
     for (int i = search->start + 1; i <= search->end; i++) {
         const Stmt *stmt = function->statements.items[i];
@@ -44,8 +44,10 @@ void choose_search_methods(Optimiser *optimiser) {
         if (cost->type->item->kind != RULEC_INT || !interval_within(cost->range, quick)) continue;
         search->cost_can_fail = cost_can_fail(function, search);
         search->least_cost = (int)least(cost->range.low, RULEC_FLOOD_MOST_COST);
-        search->method = search->variable->reads == 0 ? METHOD_FLOOD
-                         : search->cost_can_fail      ? METHOD_SEARCH
-                                                      : METHOD_WAVE;
+        if (search->variable->reads == 0) {
+            search->method = METHOD_FLOOD;
+        } else if (!search->cost_can_fail || search->least_cost > 0) {
+            search->method = METHOD_WAVE;
+        }
     }
 }

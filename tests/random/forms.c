@@ -33,7 +33,7 @@ static const char *const int_forms[] = {
     "trunc($n, 2)", "size($U)", "sum($(i)", "sum($(i)", "count($(b)", "count($(b)", "min($[i)", "max($[i)", "$#sum($U)",
     "$#max($V)", "$#min($V)", "(index($U, $>b) otherwise 0)", "size($S)", "($T.tags[$g] otherwise -1)",
     "$r", "$r", "$r", "($r + $i)", "$!3d(1 + $s)", "$!3roll($d)", "$d.count", "$d.sides", "$d.bonus",
-    "$#reroll($*i, $>b)", "$#reroll($*f, $>b)",
+    "$#reroll($*i, $>b)", "$#reroll($*f, $>b)", "$!6reroll(d6, ~ => ~ < 2 + $s)", "$!4reroll(d4, ~ => $b and ~ > 2)",
     "sum(take(pool($s, $*f), 2))", "pool(3, $*f)[2]", "sum(pool($s, $*i))", "sum($*f for ~ in 1..3)",
     "count($*f >= $s for ~ in 1..$s)", "count(~ > $s for ~ in pool(3, $*f))",
     "$!9pool(8, $*f)[1 + $s + $s]", "$!9sum(take(pool(2 + $s + $s, $*f), $s))", "sum(take(reverse(pool(3, $*f)), $s))",

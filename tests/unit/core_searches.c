@@ -4,7 +4,6 @@
 #include "tests/support/chance.h"
 #include "tests/support/suite.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_CELLS = 8000, BARRED = -1, FAR = 1 << 29 };
 
@@ -15,7 +14,7 @@ typedef struct {
     int costs[MOST_CELLS][6]; /* Of entering each cell through each side, in parts of 1 / `parts`. */
     int parts;
     int least_cost;
-    bool asked[MOST_CELLS]; /* The general search sets the cells that it asks about, and a quick one clears them. */
+    uint8_t asked[MOST_CELLS]; /* A bit for each step that the general search asks about, till a quick one does. */
     int start;
     int spent[MOST_CELLS], steps[MOST_CELLS]; /* By Bellman-Ford. */
     rulec_context context;
@@ -51,6 +50,10 @@ static void bellman_ford(Field *field) {
     }
 }
 
+static int random_cost(rulec_generator *chance, int least, int most, bool has_bars) {
+    return has_bars && rulec_face(chance, 4) == 1 ? BARRED : chance_between(chance, least, most);
+}
+
 /* Some boards are wider or taller than a flood's first window. Scratch is what the header promises, and unaligned. */
 static void lay_out(Field *field, rulec_generator *chance, int trial, bool by_side) {
     int32_t columns = rulec_face(chance, trial % 10 == 0 ? 300 : 14),
@@ -60,13 +63,16 @@ static void lay_out(Field *field, rulec_generator *chance, int trial, bool by_si
     field->board = (rulec_board){field->costs, columns, rows, sizeof *field->costs, trial % 3 ? NULL : field->absent};
     field->parts = by_side && trial % 2 ? 6 : 1;
     field->start = chance_between(chance, 0, cell_count(field) - 1);
-    int least = chance_between(chance, BARRED, 1), most = trial % 7 ? rulec_face(chance, 6) : RULEC_FLOOD_MOST_COST;
-    field->least_cost = rulec_max(least, 0);
+    bool has_bars = rulec_face(chance, 2) == 1;
+    int least = rulec_face(chance, 3) > 1, most = trial % 7 ? rulec_face(chance, 6) : RULEC_FLOOD_MOST_COST;
+    field->least_cost = most;
     for (int cell = 0; cell < cell_count(field); cell++) {
         field->absent[cell] = field->board.absent && cell != field->start && rulec_face(chance, 8) == 1;
         for (int side = 0; side < 6; side++) {
             field->costs[cell][side] =
-                side == 0 || by_side ? chance_between(chance, least, most) : field->costs[cell][0];
+                side == 0 || by_side ? random_cost(chance, least, most, has_bars) : field->costs[cell][0];
+            if (field->costs[cell][side] != BARRED)
+                field->least_cost = rulec_min(field->least_cost, field->costs[cell][side]);
         }
     }
     bellman_ford(field);
@@ -87,10 +93,10 @@ static rulec_number in_parts(const Field *field, int cost) {
     return number;
 }
 
-static int cost_of_step(Field *field, rulec_hex from, rulec_hex to, int cell) {
+static int side_entered(Field *field, rulec_hex from, rulec_hex to) {
     int32_t back = 1;
     rulec_direction(&field->context.fault, NULL, field->layout, to, from, &back);
-    return field->costs[cell][back - 1];
+    return back - 1;
 }
 
 static void search_field(Field *field, rulec_search *search, const rulec_hex *goal, int budget) {
@@ -98,8 +104,8 @@ static void search_field(Field *field, rulec_search *search, const rulec_hex *go
     bool worked = rulec_search_start(search, &field->context, NULL, field->layout, &field->board,
                                      hex_of(field, field->start), goal, in_parts(field, budget));
     while (worked && rulec_search_next(search)) {
-        int cost = cost_of_step(field, search->from, search->to, search->cell);
-        field->asked[search->cell] = true;
+        int side = side_entered(field, search->from, search->to), cost = field->costs[search->cell][side];
+        field->asked[search->cell] |= (uint8_t)(1 << side);
         worked = cost == BARRED || rulec_search_offer(search, in_parts(field, cost));
     }
     ck_assert(worked);
@@ -115,8 +121,8 @@ static void flood_field(Field *field, rulec_flood *flood, const rulec_hex *goal,
             int cell = rulec_flood_cell(flood, step);
             rulec_hex to = rulec_flood_hex(flood, step);
             if (!rulec_hex_equal(to, hex_of(field, cell))) ck_abort_msg("a cell is not its hex");
-            int cost = cost_of_step(field, rulec_wave_from(flood, step), to, cell);
-            field->asked[cell] = false;
+            int side = side_entered(field, rulec_wave_from(flood, step), to), cost = field->costs[cell][side];
+            field->asked[cell] &= plan.is_wave ? (uint8_t) ~(1 << side) : 0;
             rulec_flood_offer(flood, step, cost != BARRED, cost);
         }
     } while (plan.is_wave ? rulec_wave_advance(flood) : rulec_flood_advance(flood));
@@ -172,7 +178,8 @@ START_TEST(the_general_search_agrees_with_bellman_ford) {
 }
 END_TEST
 
-static const rulec_flood_plan plans[] = {{0}, {.may_fault = true}, {.is_wave = true}};
+static const rulec_flood_plan plans[] = {
+    {0}, {.is_wave = true}, {.may_fault = true}, {.is_wave = true, .may_fault = true}};
 
 START_TEST(a_quick_search_agrees_with_bellman_ford) {
     rulec_generator chance = chance_from(2);
@@ -197,10 +204,11 @@ START_TEST(a_quick_search_agrees_with_bellman_ford) {
 }
 END_TEST
 
-START_TEST(a_flood_that_may_fault_asks_all_that_the_general_search_does) {
+START_TEST(a_search_that_may_fault_asks_all_that_the_general_search_does) {
     rulec_generator chance = chance_from(3);
     for (int trial = 0; trial < 300; trial++) {
-        lay_out(&field, &chance, trial, false);
+        lay_out(&field, &chance, trial, plans[_i].is_wave);
+        field.parts = 1;
         rulec_hex goal_hex = hex_of(&field, chance_between(&chance, 0, cell_count(&field) - 1));
         const rulec_hex *goal = rulec_face(&chance, 2) == 1 ? &goal_hex : NULL;
         int budget = chance_between(&chance, -1, 40);
@@ -210,9 +218,11 @@ START_TEST(a_flood_that_may_fault_asks_all_that_the_general_search_does) {
         rulec_zero_bytes(field.asked, sizeof field.asked);
         search_field(&field, &search, goal, budget);
         rulec_search_cost(&search, &cost);
-        flood_field(&field, &flood, goal, budget, (rulec_flood_plan){.may_fault = true});
+        flood_field(&field, &flood, goal, budget, plans[_i]);
         ck_assert(rulec_flood_end(&flood));
-        ck_assert_msg(!memchr(field.asked, true, sizeof field.asked), "trial %d", trial);
+        int missed = 0;
+        for (int cell = 0; cell < cell_count(&field); cell++) missed += field.asked[cell] != 0;
+        ck_assert_msg(missed == 0 || (plans[_i].is_wave && field.least_cost == 0), "trial %d", trial);
         clear_away(&field);
     }
 }
@@ -253,6 +263,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_general_search_agrees_with_bellman_ford);
     tcase_add_loop_test(tests, a_quick_search_agrees_with_bellman_ford, 0, sizeof plans / sizeof *plans);
-    tcase_add_test(tests, a_flood_that_may_fault_asks_all_that_the_general_search_does);
+    tcase_add_loop_test(tests, a_search_that_may_fault_asks_all_that_the_general_search_does, 2, 4);
     tcase_add_loop_test(tests, a_short_reach_on_a_huge_board_needs_little_memory, 0, 2);
 }
