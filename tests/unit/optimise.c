@@ -48,10 +48,12 @@ static const struct {
 } searches[] = {
     {METHOD_FLOOD, BOARD "path_cost(m, s, g, (x, y) => m[y].cost)"},
     {METHOD_WAVE, BOARD "path_cost(m, s, g, (x, y) => m[x].cost)"},
-    {METHOD_WAVE, BOARD "path(m, s, g, (x, y) => m[y].cost)"},
+    {METHOD_FLOOD, BOARD "path(m, s, g, (x, y) => m[y].cost)"},
     {METHOD_SEARCH, BOARD "path(m, s, g, (x, y) => (m[y].cost otherwise 1) - 1)"},
     {METHOD_SEARCH, BOARD "path_cost(m, s, g, (x, y) => (m[y].cost otherwise 1) + 1)"},
-    {METHOD_SEARCH, BOARD "path_cost(m, s, g, (x, y) => m[g].cost)"},
+    {METHOD_FLOOD, BOARD "path_cost(m, s, g, (x, y) => m[g].cost)"},
+    {METHOD_WAVE, BOARD "path_cost(m, s, g, (x, y) => if distance(x, g) > 1 then 1 else 2)"},
+    {METHOD_SEARCH, BOARD "path_cost(m, s, g, (x, y) => if distance(x, g) > 1 then 0 else 2)"},
     {METHOD_SEARCH, BOARD "path_cost(m, s, g, (x, y) => n)"},
 };
 
