@@ -181,16 +181,24 @@ RULEC_INLINE void rulec_flood_mark_rim(const rulec_flood *flood, rulec_extent co
 
 RULEC_INLINE void rulec_flood_plan_moves(rulec_flood *flood, int64_t width) {
     bool flat_topped = rulec_is_flat_topped(flood->layout);
-    for (int32_t i = 0; i < 2 * 8; i++) {
-        int32_t pushed = i / 8, side = (i % 8 + 5) % 6;
+    const rulec_stride right = 1 + ((rulec_stride)1 << RULEC_CELL_BIT), pushed = (rulec_stride)1 << RULEC_PUSHED_BIT;
+    const rulec_stride down =
+        (rulec_stride)width + (1U << RULEC_ROW_BIT) + ((rulec_stride)flood->board.columns << RULEC_CELL_BIT);
+    const rulec_stride push = flat_topped ? down : right;
+    rulec_stride *from_plain = flood->moves, *from_pushed = flood->moves + 8;
+    for (int32_t side = 0; side < 6; side++) {
         rulec_hex move = rulec_side(side);
-        int32_t lines = flat_topped ? move.q : move.r, slant = lines ? pushed - (lines < 0) : 0;
-        int64_t across = flat_topped ? move.q : move.q + slant, down = flat_topped ? move.r + slant : move.r;
-        flood->moves[i] = (rulec_stride)(down * width + across) + ((rulec_stride)down << RULEC_ROW_BIT) +
-                          ((rulec_stride)side << RULEC_SIDE_BIT) +
-                          ((rulec_stride)(lines ? !pushed : pushed) << RULEC_PUSHED_BIT) +
-                          ((rulec_stride)(down * flood->board.columns + across) << RULEC_CELL_BIT);
+        int32_t lines = flat_topped ? move.q : move.r;
+        rulec_stride stride =
+            (rulec_stride)move.q * right + (rulec_stride)move.r * down + ((rulec_stride)side << RULEC_SIDE_BIT);
+        if (lines < 0) stride -= push;
+        from_plain[side + 1] = stride + (lines ? pushed : 0);
+        from_pushed[side + 1] = stride + (lines ? push : pushed);
     }
+    from_plain[0] = from_plain[6];
+    from_plain[7] = from_plain[1];
+    from_pushed[0] = from_pushed[6];
+    from_pushed[7] = from_pushed[1];
 }
 
 /* Drops the steps into hexes that the board lacks, and gives the new `end`. */
