@@ -5,9 +5,11 @@
  * Lanes can keep no box, so for trials a number with no bounds is taken to be of a modest size, and that is checked. */
 #include "toolkit/solver/translate/scalar.h"
 
+#include "toolkit/solver/translate/ratios.h"
 #include "toolkit/support/interval.h"
 
-enum { MOST_DENOMINATOR = 1 << 20, MODEST_TERM = 1 << 24, MODEST_FACTOR = 1 << 15 };
+/* The square of the last is an int. */
+enum { MOST_DENOMINATOR = 1 << 20, MODEST_TERM = 1 << 24, MODEST_FACTOR = 46340 };
 
 static Scalar over(Scalar numerator, int64_t denominator) {
     numerator.denominator = (int32_t)denominator;
@@ -23,8 +25,10 @@ Scalar fraction_constant(Builder *builder, rulec_number number) {
 
 Scalar fraction_boxed(Builder *builder, Scalar a) {
     if (a.denominator == 0) return a;
-    return scalar_stored(build_plain(builder, &(Node){.op = OP_BOX, .count = 1, .detail = a.denominator}, &a.node), 0,
-                         0);
+    Node *box = build_plain(builder, &(Node){.op = OP_BOX, .count = 1, .detail = a.denominator}, &a.node);
+    Scalar boxed = scalar_stored(box, 0, 0);
+    boxed.ratio = ratio_of(builder, a);
+    return boxed;
 }
 
 Scalar fraction_whole(Builder *builder, Scalar a) {
@@ -54,12 +58,14 @@ static Scalar taken_within(Builder *builder, Scalar a, int64_t most) {
     return scalar_within(builder, a, (int32_t)-most, (int32_t)most);
 }
 
+/* Beside a small factor, room is left to round the product. Two large ones share all that there is. */
 static int64_t room_beside(Scalar other, bool is_product) {
-    return is_product ? least(MODEST_TERM, INT32_MAX / rulec_clamp(most_of(other), 1, MODEST_FACTOR)) : MODEST_TERM;
+    if (!is_product) return MODEST_TERM;
+    if (most_of(other) >= MODEST_FACTOR) return MODEST_FACTOR;
+    return least(MODEST_TERM, INT32_MAX / 4 / greatest(most_of(other), 1));
 }
 
-/* Sets `result` to the int `a op b`, if that cannot overflow. */
-static bool fitting(Builder *builder, Op op, Scalar a, Scalar b, Scalar *result) {
+bool fraction_fitting(Builder *builder, Op op, Scalar a, Scalar b, Scalar *result) {
     bool is_product = op == OP_MULTIPLY;
     Fit fit = rulec_is_int(is_product ? most_of(a) * most_of(b) : most_of(a) + most_of(b)) ? FITS
               : (is_product ? a.likely_bound * b.likely_bound : a.likely_bound + b.likely_bound) <= INT32_MAX
@@ -67,8 +73,9 @@ static bool fitting(Builder *builder, Op op, Scalar a, Scalar b, Scalar *result)
                   : MAY_OVERFLOW;
     if (!surely_fits(builder, fit)) {
         if (!builder->solver->is_for_trials || builder->is_out_of_turn) return false;
-        a = taken_within(builder, a, room_beside(b, is_product));
-        b = taken_within(builder, b, least(MODEST_TERM, is_product ? INT32_MAX / greatest(most_of(a), 1) : INT32_MAX));
+        Scalar *larger = most_of(a) >= most_of(b) ? &a : &b, *smaller = larger == &a ? &b : &a;
+        *larger = taken_within(builder, *larger, room_beside(*smaller, is_product));
+        *smaller = taken_within(builder, *smaller, is_product ? MODEST_FACTOR : MODEST_TERM);
     }
     *result = scalar_arithmetic(builder, op, over(a, 1), over(b, 1), NULL);
     return true;
@@ -76,8 +83,8 @@ static bool fitting(Builder *builder, Op op, Scalar a, Scalar b, Scalar *result)
 
 static bool scaled(Builder *builder, Scalar a, int64_t factor, Scalar *result) {
     *result = over(a, 1);
-    return factor == 1 || (rulec_is_int(factor) &&
-                           fitting(builder, OP_MULTIPLY, a, scalar_constant(builder, (int32_t)factor), result));
+    return factor == 1 || (rulec_is_int(factor) && fraction_fitting(builder, OP_MULTIPLY, a,
+                                                                    scalar_constant(builder, (int32_t)factor), result));
 }
 
 int32_t common_denominator(int32_t a, int32_t b) {
@@ -109,7 +116,7 @@ void fraction_align(Builder *builder, Scalar *a, Scalar *b) {
 
 Scalar fraction_less(Builder *builder, Scalar a, Scalar b) {
     fraction_align(builder, &a, &b);
-    if (a.denominator) return scalar_less(builder, over(a, 1), over(b, 1));
+    if (a.denominator || ratios_crossed(builder, &a, &b)) return scalar_less(builder, over(a, 1), over(b, 1));
     Scalar order = scalar_bounded(builder, build_op(builder, OP_ORDER, a.node, b.node), -1, 1);
     return scalar_less(builder, order, scalar_constant(builder, 0));
 }
@@ -188,7 +195,7 @@ static Scalar int_arithmetic(Builder *builder, const CodeExpr *expr, Scalar a, S
 
 static bool scaled_product(Builder *builder, Scalar a, Scalar b, Scalar *result) {
     int64_t denominator = (int64_t)a.denominator * b.denominator;
-    if (denominator > MOST_DENOMINATOR || !fitting(builder, OP_MULTIPLY, a, b, result)) return false;
+    if (denominator > MOST_DENOMINATOR || !fraction_fitting(builder, OP_MULTIPLY, a, b, result)) return false;
     *result = over(*result, denominator);
     return true;
 }
@@ -203,7 +210,7 @@ static bool scaled_arithmetic(Builder *builder, const CodeExpr *expr, Scalar a, 
     switch (expr->kind) {
     case IR_ADD:
     case IR_SUBTRACT:
-        if (!align_scaled(builder, &a, &b) || !fitting(builder, op_of(expr), a, b, result)) return false;
+        if (!align_scaled(builder, &a, &b) || !fraction_fitting(builder, op_of(expr), a, b, result)) return false;
         *result = over(*result, a.denominator);
         return true;
     case IR_MULTIPLY: return scaled_product(builder, a, b, result);
@@ -234,6 +241,7 @@ Scalar checked_arithmetic(Builder *builder, const CodeExpr *expr, Scalar a, Scal
     bool are_scaled = a.denominator && b.denominator, are_constant = scalar_is_constant(a) && scalar_is_constant(b);
     bool are_whole = a.denominator == 1 && b.denominator == 1;
     if (!are_scaled || (are_constant && !are_whole) || !scaled_arithmetic(builder, expr, a, b, &result)) {
+        if (!are_constant && ratio_arithmetic(builder, expr, a, b, &result)) return result;
         return calculated(builder, expr, a, b);
     }
     if (result.denominator > 1 && !are_constant) solver_note(builder->solver, RULEC_SHORTCUT_SCALED);

@@ -17,7 +17,7 @@ Scalar scalar_spanning(Builder *builder, Node *node, int32_t low, int32_t high) 
     node = node_spanning(node, low, high);
     if (node->op == OP_CONSTANT || low == high)
         return scalar_constant(builder, node->op == OP_CONSTANT ? node->detail : low);
-    return (Scalar){node, 1, low, high, (double)interval_magnitude((Interval){low, high})};
+    return (Scalar){node, 1, low, high, (double)interval_magnitude((Interval){low, high}), NULL};
 }
 
 /* ---- Nodes ---- */

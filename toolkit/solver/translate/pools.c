@@ -215,7 +215,7 @@ static const Value *deal_as_pool(Translator *translator, const CodeStatement *dr
     if (builder->solver->failed) return NULL;
     faces.distribution->extra = type_width(type->item);
     faces.distribution->detail = is_own_face(type->item);
-    Scalar any_place = {build_result(builder, faces.distribution, 0), 1, 0, deck.high - 1, deck.high};
+    Scalar any_place = {build_result(builder, faces.distribution, 0), 1, 0, deck.high - 1, deck.high, NULL};
     faces.model = list_packed_item(builder, type->item, deck.node, any_place);
     solver_note(builder->solver, RULEC_SHORTCUT_DEALT);
     const Value *cards = ranked_items(translator, draw, &faces, size);

@@ -1,6 +1,7 @@
 /* scalar.c: operations on single words, with the bounds of each result. */
 #include "toolkit/solver/translate/picks.h"
 
+#include "toolkit/solver/translate/ratios.h"
 #include "toolkit/support/interval.h"
 
 static double larger(double a, double b) { return a > b ? a : b; }
@@ -19,7 +20,7 @@ static Scalar likely_within(Scalar scalar, double likely_bound) {
 }
 
 Scalar scalar_constant(Builder *builder, int32_t word) {
-    return (Scalar){build_constant(builder, word), 1, word, word, magnitude(word, word)};
+    return (Scalar){build_constant(builder, word), 1, word, word, magnitude(word, word), NULL};
 }
 
 Scalar scalar_bounded(Builder *builder, Node *node, int64_t low, int64_t high) {
@@ -35,11 +36,11 @@ Scalar scalar_bounded(Builder *builder, Node *node, int64_t low, int64_t high) {
     if (from == to) return scalar_constant(builder, from);
     float span = (float)((int64_t)to - from + 1);
     if (node->cardinality > span) node->cardinality = span;
-    return (Scalar){node, 1, from, to, magnitude(from, to)};
+    return (Scalar){node, 1, from, to, magnitude(from, to), NULL};
 }
 
 Scalar scalar_stored(Node *node, int32_t least_size, int32_t most_size) {
-    return (Scalar){node_origin(node), 0, least_size, most_size, 0};
+    return (Scalar){node_origin(node), 0, least_size, most_size, 0, NULL};
 }
 
 Scalar scalar_of_type(Builder *builder, const rulec_type *type, Node *node) {
@@ -220,7 +221,7 @@ Scalar scalar_select(Builder *builder, Node *condition, Scalar a, Scalar b) {
     }
     Node *node = build_select(builder, condition, a.node, b.node);
     int32_t low = (int32_t)least(a.low, b.low), high = (int32_t)greatest(a.high, b.high);
-    if (a.denominator == 0) return scalar_stored(node, low, high);
+    if (a.denominator == 0) return (Scalar){node_origin(node), 0, low, high, 0, ratio_select(builder, condition, a, b)};
     Scalar result = likely_within(scalar_bounded(builder, node, low, high), larger(a.likely_bound, b.likely_bound));
     result.denominator = a.denominator;
     return result;

@@ -28,6 +28,7 @@ typedef struct {
     /* A closer bound on its magnitude, which holds unless a loop runs longer than was guessed. It decides only
      * whether overflow is checked for, so that a count of rounds that nobody asked about can be sliced away. */
     double likely_bound;
+    const struct Ratio *ratio; /* For trials, of a number that is boxed; or NULL. See ratios.h. */
 } Scalar;
 
 typedef struct {
@@ -148,6 +149,8 @@ Scalar scalar_masked(Builder *builder, Node *condition, Scalar a);
 
 Scalar fraction_constant(Builder *builder, rulec_number number);
 Scalar fraction_boxed(Builder *builder, Scalar a);
+/* Sets `result` to the int that `op` makes of their words, if that cannot overflow. */
+bool fraction_fitting(Builder *builder, Op op, Scalar a, Scalar b, Scalar *result);
 /* The least that both divide; or 0 if either is 0, or that is too large. */
 int32_t common_denominator(int32_t a, int32_t b);
 /* Sets `result` to the same number over that denominator, if it can be. */

@@ -1,4 +1,5 @@
 /* value.c: builds, takes apart and compares values of any type. */
+#include "toolkit/solver/translate/ratios.h"
 #include "toolkit/solver/translate/seats.h"
 
 const Value *value_leaf(Builder *builder, Scalar scalar) {
@@ -117,7 +118,7 @@ static bool are_same_leaf(const Value *a, const Value *b) {
     return !a->parts && !b->parts && a->scalar.node == b->scalar.node &&
            a->scalar.denominator == b->scalar.denominator && a->scalar.low == b->scalar.low &&
            a->scalar.high == b->scalar.high && a->scalar.likely_bound == b->scalar.likely_bound &&
-           a->seating == b->seating && a->seat == b->seat;
+           a->scalar.ratio == b->scalar.ratio && a->seating == b->seating && a->seat == b->seat;
 }
 
 const Value *value_select(Builder *builder, const rulec_type *type, Node *condition, const Value *a, const Value *b) {
@@ -181,7 +182,8 @@ Scalar value_equal(Builder *builder, const rulec_type *type, const Value *a, con
     if (!a->parts) {
         Scalar left = a->scalar, right = b->scalar;
         fraction_align(builder, &left, &right);
-        if (left.denominator == 0) return words_equal(builder, left.node, right.node);
+        if (left.denominator == 0 && !ratios_crossed(builder, &left, &right))
+            return words_equal(builder, left.node, right.node);
         left.denominator = right.denominator = 1;
         return scalar_equal(builder, left, right);
     }
