@@ -11,7 +11,7 @@ async function start() {
   const packet = JSON.parse(builtText("game"));
   const own = packet && unpack(packet);
   await loadCompiler();
-  if (packet?.players) return fillPage(Object.assign(new Runner(), { edition: own }));
+  if (packet?.players) return fillPage(Object.assign(new Runner(), { edition: own }), own.name);
   const studio = new Studio(own);
   document.body.replaceChildren(studio.element);
   await studio.goTo(location.hash.slice(1));

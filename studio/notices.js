@@ -4,6 +4,8 @@ import { button, make, refill } from "../toolkit/bindings/page/dom.js";
 
 export class Notices {
   element = make("div", { class: "notices", role: "alert" });
+  /** @type {Node | null} */
+  lastError = null;
 
   /**
    * @param {string} text
@@ -41,10 +43,12 @@ export class Notices {
    * @param {() => unknown} work
    */
   async attempt(work) {
+    if (this.lastError?.isConnected) this.clear();
     try {
       await work();
     } catch (error) {
       this.say(error instanceof Error ? error.message : String(error));
+      this.lastError = this.element.firstChild;
     }
   }
 }

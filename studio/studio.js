@@ -25,10 +25,12 @@ export class Studio {
   workbench = null;
   /** @type {Keeper | null} */
   keeper = null;
+  /** @type {{ id: string, name: string } | null} The last game that gave way to one from the manual. */
+  setAside = null;
   life = new AbortController();
   notices = new Notices();
   manual = new Manual({
-    open: (edition) => this.open(edition, { tool: "Manual" }),
+    open: (edition) => this.openFromManual(edition),
     run: (line, edition) => this.tryOut(line, edition),
   });
 
@@ -98,6 +100,7 @@ export class Studio {
   open(edition, { id, address = id ? `game=${id}` : "", tool = "Odds" }) {
     if (this.keeper?.trouble && !confirm("Your changes to this game are not kept. Leave it, and lose them?"))
       return false;
+    const place = this.manual.element.parentElement?.scrollTop ?? 0;
     this.life.abort();
     this.life = new AbortController();
     this.workbench?.end();
@@ -109,7 +112,6 @@ export class Studio {
       manual: this.manual,
       pickFiles: () => this.pickFiles(),
     });
-    const place = this.manual.element.parentElement?.scrollTop ?? 0;
     refill(this.holder, this.workbench.element);
     refill(this.rulesetHolder, this.workbench.rulesetMenu);
     this.workbench.start(tool);
@@ -139,6 +141,16 @@ export class Studio {
     }
   }
 
+  /** @param {Edition} edition */
+  openFromManual(edition) {
+    if (this.keeper?.isKept) this.setAside = { id: this.keeper.id, name: this.keeper.game.edition.name };
+    if (!this.open({ ...edition, name: `${edition.name}, from the manual` }, { tool: "Manual" })) return false;
+    const { id, name } = this.setAside ?? {};
+    const goBack = () => id && this.open(takeDown(id), { id, tool: "Manual" });
+    if (id) this.notices.say(`This is the manual's game. Your “${name}” is kept.`, "Back to yours", goBack);
+    return true;
+  }
+
   startTutorial() {
     const files = new Map([["ford.rules", bytesOf("ruleset ford\n")]]);
     if (this.open({ name: "ford", main: "ford.rules", files }, { tool: "Manual" })) this.manual.turnTo("tutorial.md");
@@ -152,7 +164,7 @@ export class Studio {
   tryOut(line, edition) {
     const own = this.keeper?.isKept || this.keeper?.trouble ? this.workbench?.game.files : null;
     const lacks = wordsOf(line).some((word) => edition.files.has(word) && !own?.has(word));
-    if (lacks && !this.open(edition, { tool: "Manual" })) return;
+    if (lacks && !this.openFromManual(edition)) return;
     this.workbench?.dock.show("Command");
     this.workbench?.terminal.run(line);
   }
@@ -179,7 +191,7 @@ export class Studio {
       if (!game) return this.workbench?.addFiles(files);
       if (!this.open(game, {})) return;
       if (pictures)
-        this.notices.say(`The rules read no pictures, so the studio left out ${counted(pictures, "file")}.`);
+        this.notices.say(`Rules read no picture or PDF, so the studio left out ${counted(pictures, "such file")}.`);
       this.keeper?.keep();
     });
   }

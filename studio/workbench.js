@@ -28,7 +28,7 @@ export class Workbench {
   constructor(game, { notices, manual, pickFiles }) {
     this.game = game;
     this.notices = notices;
-    this.editors = new Editors(game, () => {
+    this.editors = new Editors(game, notices, () => {
       this.pathLabel.textContent = this.editors.path;
       this.files.refresh();
     });
@@ -54,6 +54,7 @@ export class Workbench {
     this.parts = [this.editors, this.problems, this.terminal, ...Object.values(panels)];
     this.tools = new Tabs("Tools", { ...panels, Manual: manual });
     this.dock = new Tabs("Under the editor", { Problems: this.problems, Command: this.terminal });
+    this.tools.element.prepend(this.live.caution);
     this.dock.bar.append(this.problems.status.element, this.problems.verdict);
 
     const toolbar = make("div", { class: "toolbar" }, this.pathLabel, this.editors.tools);
@@ -85,7 +86,7 @@ export class Workbench {
     if (this.editors.language.client.connected) this.editors.language.client.sync();
     const playable = rulesets(edition.files);
     const menu = dropDown(
-      playable.map(({ path, name }) => [path, name]),
+      playable.map(({ path }) => [path, path.replace(/\.rules$/i, "")]),
       edition.main,
       (main) => this.game.change({ main }),
     );

@@ -37,7 +37,6 @@ export const rulesLanguage = StreamLanguage.define({
     if (!found) stream.next();
     return found?.[1] ?? null;
   },
-  languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } },
 });
 
 export const colours = syntaxHighlighting(classHighlighter);

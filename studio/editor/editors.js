@@ -3,7 +3,7 @@
 import { indentWithTab } from "@codemirror/commands";
 import { lintGutter } from "@codemirror/lint";
 import { formatDocument, renameSymbol } from "@codemirror/lsp-client";
-import { Annotation } from "@codemirror/state";
+import { Annotation, Transaction } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 import { button, make, refill } from "../../toolkit/bindings/page/dom.js";
@@ -11,6 +11,7 @@ import { colours, rulesLanguage } from "./colours.js";
 import { Grid } from "./grid.js";
 import { Language } from "./language.js";
 import { docOf, kindOf, withText } from "./text.js";
+import { typing } from "./typing.js";
 
 /** @typedef {import("../panels/problems.js").Diagnostic} Diagnostic */
 
@@ -58,10 +59,12 @@ export class Editors {
 
   /**
    * @param {import("../game/game.js").Game} game
+   * @param {import("../notices.js").Notices} notices
    * @param {() => void} onshow
    */
-  constructor(game, onshow) {
+  constructor(game, notices, onshow) {
     this.game = game;
+    this.notices = notices;
     this.onshow = onshow;
     this.language = new Language(game, this);
     game.listen((change) => this.follow(change));
@@ -75,7 +78,7 @@ export class Editors {
   /** @param {import("../game/game.js").Change} change */
   follow({ paths, changesList, author }) {
     if (author === this) return;
-    const isEditable = paths.map((path) => this.takeChange(path));
+    const isEditable = paths.map((path) => this.takeChange(path, Boolean(author)));
     if (changesList || isEditable.includes(false)) this.language.start();
     if (!this.opened.has(this.path)) this.show(this.game.files.has(this.path) ? this.path : this.game.edition.main);
   }
@@ -83,8 +86,9 @@ export class Editors {
   /**
    * False if the file is gone, or is no text.
    * @param {string} path
+   * @param {boolean} isAnothers Undo here does not take back what was typed in another tab.
    */
-  takeChange(path) {
+  takeChange(path, isAnothers) {
     const [bytes, view] = [this.game.files.get(path), this.viewOf(path)];
     if (!bytes || kindOf(path, bytes) === "bytes") {
       view?.destroy();
@@ -92,8 +96,17 @@ export class Editors {
       return false;
     }
     const changes = view && changeBetween(view.state.doc.toString(), docOf(bytes).toString());
-    if (changes) view.dispatch({ changes, annotations: fromGame.of(true) });
+    if (changes) view.dispatch({ changes, annotations: [fromGame.of(true), Transaction.addToHistory.of(!isAnothers)] });
     return true;
+  }
+
+  /**
+   * A rename may change several files, so no one editor's history has it.
+   * @param {import("../game/game.js").Files} before
+   */
+  renamed(before) {
+    const files = new Map([...before].filter(([path, bytes]) => this.game.files.get(path) !== bytes));
+    this.notices.offerUndo(`It is renamed in ${[...files.keys()].join(", ")}.`, this.game, { files });
   }
 
   /** @param {string} path */
@@ -126,7 +139,7 @@ export class Editors {
         keymap.of([indentWithTab]),
         EditorView.contentAttributes.of({ "aria-label": path }),
         EditorView.updateListener.of((update) => this.updated(path, update)),
-        kind === "rules" ? [rulesLanguage, colours] : [],
+        kind === "rules" ? [rulesLanguage, colours, typing] : [],
         kind === "sheet" ? [] : EditorView.lineWrapping,
         kind === "text" ? [] : [lintGutter(), this.language.extensionFor(path)],
       ],

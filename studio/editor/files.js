@@ -1,7 +1,24 @@
 // The list of a game's files, in which they are chosen, added, renamed and deleted.
 
 import { button, make, refill } from "../../toolkit/bindings/page/dom.js";
-import { bytesOf, fileName } from "../game/game.js";
+import { bytesOf, fileName, textOf } from "../game/game.js";
+
+/**
+ * A rule file, with each `from`, `use` or `extends` of one file changed to another, where both are under its folder.
+ * @param {string} path
+ * @param {Uint8Array} bytes
+ * @param {string} old
+ * @param {string} moved
+ */
+function withMentionsMoved(path, bytes, old, moved) {
+  const folder = path.slice(0, -fileName(path).length);
+  const text = /\.rules$/i.test(path) && old.startsWith(folder) && moved.startsWith(folder) && textOf(bytes);
+  if (!text) return bytes;
+  /** @type {(mention: string, word: string, named: string) => string} */
+  const move = (mention, word, named) =>
+    folder + named === old ? word + JSON.stringify(moved.slice(folder.length)) : mention;
+  return bytesOf(text.replace(/\b((?:from|use|extends)\s+)"([^"\n]*)"/g, move));
+}
 
 export class FileList {
   list = make("ul");
@@ -56,11 +73,11 @@ export class FileList {
    * @param {string} old
    */
   askForPath(question, old) {
-    const path = prompt(question, old)?.trim().normalize();
+    const typed = prompt(question, old)?.trim().normalize();
+    const path = typed && !fileName(typed).includes(".") ? typed + (/\.[^./]*$/.exec(old)?.[0] ?? ".rules") : typed;
     if (!path || path === old) return null;
     const taken = [...this.game.files.keys()].find((own) => own !== old && own.toLowerCase() === path.toLowerCase());
     if (taken) throw new Error(`The game has a file named ${taken} already.`);
-    if (!fileName(path).includes(".")) throw new Error(`End the name with .rules or .csv, as in ${path}.rules.`);
     return path;
   }
 
@@ -76,12 +93,9 @@ export class FileList {
     const bytes = this.game.files.get(old);
     const path = bytes && this.askForPath(`Rename ${old}:`, old);
     if (!path) return;
-    const files = new Map(
-      /** @type {[string, Uint8Array | null][]} */ ([
-        [path, bytes],
-        [old, null],
-      ]),
-    );
+    /** @type {Map<string, Uint8Array | null>} */
+    const files = new Map([...this.game.files].map(([own, text]) => [own, withMentionsMoved(own, text, old, path)]));
+    files.set(path, bytes).set(old, null);
     this.game.change({ files, main: this.game.edition.main === old ? path : undefined });
     this.editors.show(path);
   }

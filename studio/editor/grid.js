@@ -27,6 +27,8 @@ export class Grid {
   separator = ",";
   width = 0;
   isTyping = false;
+  /** For Escape to put back. */
+  valueOnEntry = "";
 
   /** @param {import("@codemirror/view").EditorView} view */
   constructor(view) {
@@ -76,7 +78,16 @@ export class Grid {
         "aria-label": `${this.rows[0]?.[column]?.value || letterOf(column)}, row ${row + 1}`,
         autocomplete: "off",
         spellcheck: "false",
-        onfocus: () => (this.place = { row, column }),
+        onfocus: () => {
+          this.place = { row, column };
+          if (!this.isTyping) this.valueOnEntry = box.value;
+        },
+        // As in a spreadsheet, typing replaces a cell that has just been clicked.
+        onmousedown: (event) => {
+          if (document.activeElement === box) return;
+          event.preventDefault();
+          this.focus({ row, column });
+        },
         oninput: () => this.typed(box.value),
         onpaste: (event) => this.pasted(event),
       });
@@ -152,6 +163,7 @@ export class Grid {
       event.preventDefault();
       return void (key === "y" || event.shiftKey ? redo : undo)(this.view);
     }
+    if (key === "Escape" && target.value !== this.valueOnEntry) this.put([[this.valueOnEntry]], "input");
     const down = Number(key === "ArrowDown" || key === "Enter") - Number(key === "ArrowUp");
     const isLeaving = key === "ArrowLeft" ? !target.selectionStart : target.selectionEnd === target.value.length;
     const right = isLeaving && !event.shiftKey ? Number(key === "ArrowRight") - Number(key === "ArrowLeft") : 0;

@@ -2,7 +2,7 @@
 
 import { setDiagnostics } from "@codemirror/lint";
 import { languageServerExtensions, LSPClient, LSPPlugin, Workspace } from "@codemirror/lsp-client";
-import { ChangeSet } from "@codemirror/state";
+import { ChangeSet, Transaction } from "@codemirror/state";
 import { takeWorker } from "../engine/runner.js";
 import { cleanHtml } from "../panels/markdown.js";
 import { rulesLanguage } from "./colours.js";
@@ -10,7 +10,7 @@ import { docOf, kindOf, withText } from "./text.js";
 
 /** @typedef {import("@codemirror/view").EditorView} EditorView */
 /** @typedef {import("@codemirror/lsp-client").WorkspaceFile & { path: string, bytes?: Uint8Array }} OpenFile */
-/** @typedef {{ viewOf(path: string): EditorView | null, showText(path: string): EditorView | null }} Editors */
+/** @typedef {Pick<import("./editors.js").Editors, "viewOf" | "showText" | "renamed">} Editors */
 /** @typedef {import("vscode-languageserver-protocol").PublishDiagnosticsParams} Report */
 /** @typedef {import("vscode-languageserver-protocol").CodeAction} CodeAction */
 
@@ -25,6 +25,7 @@ function uriOf(path) {
 class GameWorkspace extends Workspace {
   /** @type {OpenFile[]} */
   files = [];
+  isRenaming = false;
 
   /**
    * @param {LSPClient} client
@@ -78,7 +79,16 @@ class GameWorkspace extends Workspace {
    */
   updateFile(uri, update) {
     const file = this.files.find((each) => each.uri === uri);
-    if (!file?.bytes || file.getView()) return super.updateFile(uri, update);
+    const before = this.game.files;
+    if (!this.isRenaming) {
+      queueMicrotask(() => {
+        this.isRenaming = false;
+        this.editors.renamed(before);
+      });
+    }
+    this.isRenaming = true;
+    if (!file?.bytes || file.getView())
+      return super.updateFile(uri, { ...update, annotations: Transaction.addToHistory.of(false) });
     const doc = ChangeSet.of(update.changes ?? [], file.doc.length).apply(file.doc);
     this.game.change({ files: new Map([[file.path, withText(file.bytes, doc)]]) });
   }

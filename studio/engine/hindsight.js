@@ -1,5 +1,6 @@
 // Shows what an edit moved: each summary comes with the one that the same question had before it.
 
+import { ownValues } from "../../toolkit/bindings/page/values.js";
 import { Runner } from "./runner.js";
 
 /** @typedef {import("../../toolkit/bindings/page/types.js").Message} Message */
@@ -13,15 +14,18 @@ export class RunnerWithHindsight extends Runner {
   before = new Map();
   /** @type {Map<string, Summary[]>} */
   now = new Map();
+  /** @type {import("../../toolkit/bindings/page/values.js").Entry[]} */
+  entries = [];
   hash = "";
   since = 0;
 
   /**
    * @param {import("../game/game.js").Edition} edition
-   * @param {string} hash As `describe` gives it.
+   * @param {import("../../toolkit/bindings/page/types.js").Rules} description
    */
-  turnTo(edition, hash) {
+  turnTo(edition, { hash, entries }) {
     this.edition = edition;
+    this.entries = entries;
     if (hash === this.hash) return;
     if (!this.before.size || performance.now() - this.since > PASSING_MILLISECONDS) this.before = this.now;
     this.now = new Map();
@@ -32,7 +36,9 @@ export class RunnerWithHindsight extends Runner {
   /** @param {Message} request */
   async send(request) {
     const { before, now } = this;
-    const key = JSON.stringify(request);
+    // A default is the same question, even if the edit has changed it.
+    const { parameters = [] } = this.entries.find(({ name }) => name === request.name) ?? {};
+    const key = JSON.stringify({ ...request, arguments: ownValues(parameters, request.arguments ?? {}) });
     const answer = await super.send(request);
     /** @type {Summary[] | undefined} */
     const summary = answer.summary;

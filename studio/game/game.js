@@ -6,7 +6,7 @@
 /** @typedef {{ paths: string[], changesList: boolean, author: unknown }} Change */
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const RULESET = /^\ufeff?[ \t]*ruleset[ \t]+(\S+)([ \t]+extends\b)?/m;
+const RULESET = /^\ufeff?[ \t]*ruleset[ \t]+(\S+)(?:[ \t]+extends[ \t]*["“„]([^"”“\n]*))?/m;
 
 /**
  * Null for a file that is not UTF-8, such as a workbook. Any byte order mark is kept.
@@ -71,11 +71,28 @@ export function freePath(files, path) {
 export function rulesets(files) {
   const found = [...files].flatMap(([path, bytes]) => {
     const line = /\.rules$/i.test(path) && RULESET.exec(textOf(bytes) ?? "");
-    return line ? [{ path, name: line[1], isSetting: Boolean(line[2]) }] : [];
+    return line ? [{ path, name: line[1], isSetting: line[2] !== undefined }] : [];
   });
   return found.sort(
     (a, b) => Number(a.isSetting) - Number(b.isSetting) || a.path.split("/").length - b.path.split("/").length,
   );
+}
+
+/**
+ * A file may be named by the way that it was reached, as in `units/../troops.csv`.
+ * @param {string} path
+ */
+export function plainPath(path) {
+  return decodeURIComponent(new URL(path.split("/").map(encodeURIComponent).join("/"), "file:///").pathname.slice(1));
+}
+
+/**
+ * The file that the main one extends, if it is a setting.
+ * @param {Edition} edition
+ */
+export function baseOf({ main, files }) {
+  const named = RULESET.exec(textOf(files.get(main) ?? new Uint8Array()) ?? "")?.[2];
+  return named ? plainPath(`${main}/../${named}`) : null;
 }
 
 export class Game {

@@ -127,13 +127,14 @@ export async function takeIn(arrivals, present) {
   const sieve = new Sieve();
   /** @type {Files} */
   const files = new Map();
-  let isWhole = false;
+  /** That of a zip or a folder. */
+  let title = "";
   for await (const { path, file } of arrivals) {
     if (!sieve.takes(path, file.size)) continue;
     const bytes = new Uint8Array(await file.arrayBuffer());
     if (/^[^/]*\.html?$/i.test(path)) return { game: gameInPage(path, bytes), files, pictures: 0 };
     const isZip = /^[^/]*\.zip$/i.test(path);
-    isWhole ||= isZip || path.includes("/");
+    if (isZip || path.includes("/")) title = path.replace(/\.zip$|\/.*/i, "");
     for (const [own, content] of isZip ? unzipped(path, bytes, sieve) : [/** @type {const} */ ([path, bytes])]) {
       if (files.has(tidyPath(own))) throw new Error(`Two of these files are named ${tidyPath(own)}.`);
       files.set(tidyPath(own), content);
@@ -143,12 +144,12 @@ export async function takeIn(arrivals, present) {
   const { pictures } = sieve;
   const inner = withoutOuterFolders(files);
   const [first] = rulesets(inner);
-  if (first && (isWhole || !(first.isSetting || present.has(first.path))))
-    return { game: { name: first.name, main: first.path, files: inner }, files: inner, pictures };
+  if (first && (title || !(first.isSetting || present.has(first.path))))
+    return { game: { name: title || first.name, main: first.path, files: inner }, files: inner, pictures };
 
   /** @type {(path: string) => string} A new copy of a file goes where the old one is. */
   function place(path) {
-    const namesakes = [...present.keys()].filter((own) => fileName(own) === fileName(path));
+    const namesakes = [...present.keys()].filter((own) => fileName(own).toLowerCase() === fileName(path).toLowerCase());
     return !path.includes("/") && namesakes.length === 1 ? namesakes[0] : path;
   }
   return { files: new Map([...files].map(([path, bytes]) => [place(path), bytes])), pictures };

@@ -23,13 +23,18 @@ export class Aids {
   shown() {
     const { edition, description } = this.live.rules ?? {};
     if (!edition || !description || edition === this.job.edition) return;
+    const place = this.element.querySelector("iframe")?.contentWindow?.scrollY ?? 0;
     this.job.run(edition, "Laying out the charts…", async (task) => {
       const name = `${description.name}.html`;
       const page = writtenIn(await runLine(task, ["doc", `./${edition.main}`, "-o", FOLDER]), FOLDER).get(name);
       // The frame runs no script. It shares our origin only so that it can be printed from here.
       const frame = make("iframe", { title: "Player aids", sandbox: "allow-same-origin allow-modals" });
       frame.srcdoc = (page && textOf(page)) ?? "";
-      frame.addEventListener("load", () => frame.contentDocument?.addEventListener("click", followAnchor));
+      frame.addEventListener("load", () => {
+        // Here a link to a part of the page would load the studio instead.
+        for (const link of frame.contentDocument?.links ?? []) link.href = `about:srcdoc${link.hash}`;
+        frame.contentWindow?.scrollTo(0, place);
+      });
       const print = button("Print", () => frame.contentWindow?.print(), { class: "primary" });
       return [
         make(
@@ -42,15 +47,4 @@ export class Aids {
       ];
     });
   }
-}
-
-/**
- * In such a frame, a link to a part of the page would load the studio instead.
- * @param {MouseEvent} event
- */
-function followAnchor(event) {
-  const link = /** @type {Element} */ (event.target).closest("a");
-  if (!link) return;
-  event.preventDefault();
-  link.ownerDocument.getElementById(decodeURIComponent(link.hash.slice(1)))?.scrollIntoView();
 }

@@ -68,22 +68,23 @@ function chartView(chart) {
  * @param {string} basis
  */
 function reportOf({ value, defaults, never = [], always = [], charts = [] }, worth, basis) {
-  /** @type {(words: string) => (remark: Remark) => Node} */
-  const remark = (words) => (each) =>
-    make(
-      "li",
-      {},
-      `${choiceName(each)} `,
-      make("b", {}, `${words} ${YES_OR_NO.get(each.option) ?? worded(each.option)}.`),
+  /** @type {(remarks: Remark[], name: string, words: string) => Node | false} */
+  function listed(remarks, name, words) {
+    const own = remarks.filter(
+      (each) => choiceName(each) === name && !(YES_OR_NO.has(each.option) && remarks === never),
     );
-  /** @type {(remark: Remark) => boolean} Where one option is always taken, the others need no mention. */
-  const isNews = (each) => !always.some((/** @type {Remark} */ other) => choiceName(other) === choiceName(each));
+    const options = own.map(({ option }) => YES_OR_NO.get(option) ?? worded(option));
+    return options.length > 0 && make("p", { class: "doc" }, `${words}: ${options.join("; ")}.`);
+  }
+  const remarks = [...new Set([...always, ...never].map(choiceName))].map((name) =>
+    make("li", {}, name, listed(always, name, "Taken whenever it is offered"), listed(never, name, "Never taken")),
+  );
   const summary = make(
     "section",
     { class: "sheet panel" },
     make("h3", {}, `Best play: ${worth(value)}`),
     make("p", {}, defaults !== undefined && `As the rules suggest: ${worth(defaults)}.`),
-    make("ul", {}, ...never.filter(isNews).map(remark("Never")), ...always.map(remark("Always"))),
+    make("ul", {}, ...remarks),
     make("p", { class: "basis" }, basis),
   );
   return [summary, ...charts.map(chartView)];
@@ -94,7 +95,7 @@ export class BestPlay {
   scout = new Runner();
   scouting = new Task(this.scout);
   form = make("div", { class: "panel" });
-  element = make("div", { class: "rulec-table panel" }, this.form, this.job.result);
+  element = make("div", { class: "rulec-table panel" }, this.form, this.job.warning, this.job.result);
   /** `goal` is as `--best` takes it. */
   wanted = { goal: "", as: "", against: "" };
 
@@ -115,7 +116,7 @@ export class BestPlay {
       const words = "Best play needs a resolver that makes a choice, and a result to play for. Pick one under Odds.";
       return void refill(this.form, make("p", { class: "hint" }, words));
     }
-    this.job.compareWith(question.edition);
+    this.job.compareWith(question.edition, question.desk);
     this.scout.edition = question.edition;
     this.scouting = new Task(this.scout);
     const sides = await sidesThatChoose(this.scouting, question).catch((error) =>
@@ -191,6 +192,7 @@ export class BestPlay {
     /** @type {(figure: number) => string} */
     const worth = (figure) =>
       goal.includes("==") ? percent(figure) : rounded(goal.startsWith("-") ? -figure : figure);
+    this.job.desk = desk;
     this.job.run(edition, "Solving…", async (task) => {
       const exact = await task.attempt({ ...request, command: "odds", chart: true, memory_limit: MEMORY }, Infinity);
       if (exact)

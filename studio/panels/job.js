@@ -2,11 +2,13 @@
 
 import { make, refill } from "../../toolkit/bindings/page/dom.js";
 import { faultNotice } from "../../toolkit/bindings/page/faults.js";
-import { hasStatus, Task } from "../../toolkit/bindings/page/task.js";
+import { Fault, hasStatus, Task } from "../../toolkit/bindings/page/task.js";
+import { alike } from "../../toolkit/bindings/page/values.js";
 import { Runner } from "../engine/runner.js";
 import { Status } from "./status.js";
 
 /** @typedef {import("../../toolkit/bindings/page/dom.js").Child} Child */
+/** @typedef {import("../../toolkit/bindings/page/types.js").Desk} Desk */
 /** @typedef {{ status: number, output: string, written: import("../game/game.js").Files }} Ending Of a command. */
 
 /**
@@ -36,6 +38,9 @@ export class Job {
   result = make("div", { class: "panel result" });
   /** @type {import("../game/game.js").Edition | null} That of the result. */
   edition = null;
+  /** @type {Desk | null} Likewise, if it depends on the set-up. */
+  desk = null;
+  warning = make("p", { class: "faulty", role: "status" });
 
   end() {
     this.task.end();
@@ -44,13 +49,20 @@ export class Job {
 
   stop() {
     this.end();
+    this.edition = null;
     this.status.say("Stopped.");
   }
 
-  /** @param {import("../game/game.js").Edition} edition The newest. */
-  compareWith(edition) {
-    if (this.edition && edition !== this.edition && this.status.element.ariaBusy !== "true")
-      this.status.say("The rules have changed since this was worked out.");
+  /**
+   * Marks a result that is out of date.
+   * @param {import("../game/game.js").Edition} edition The newest.
+   * @param {Desk} desk Likewise.
+   */
+  compareWith(edition, desk) {
+    const isSameSetup = desk.entry.name === this.desk?.entry.name && alike(desk.values, this.desk.values);
+    if (!this.edition || (edition === this.edition && isSameSetup)) return;
+    this.result.classList.add("stale");
+    this.warning.textContent = `The ${edition === this.edition ? "set-up has" : "rules have"} changed since this was asked.`;
   }
 
   /**
@@ -63,14 +75,16 @@ export class Job {
     this.task = new Task(this.runner);
     this.runner.edition = edition;
     this.status.say(words, true);
-    this.result.classList.add("stale");
-    const children = await work(this.task).catch((error) =>
-      hasStatus(error, "cancelled") ? null : [faultNotice(error)],
-    );
-    if (!children) return;
-    refill(this.result, ...children).classList.remove("stale");
-    this.result.scrollIntoView({ block: "nearest" });
     this.edition = edition;
+    refill(this.warning);
+    refill(this.result).classList.remove("stale");
+    const children = await work(this.task).catch((error) => {
+      if (hasStatus(error, "cancelled")) return null;
+      return [error instanceof Fault ? faultNotice(error) : make("pre", { class: "wrapped faulty" }, error.message)];
+    });
+    if (!children) return;
+    refill(this.result, ...children);
+    this.result.scrollIntoView({ block: "nearest" });
     this.status.say("");
   }
 }

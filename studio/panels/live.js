@@ -1,13 +1,14 @@
 // The players' table beside the text, on the last rules that had no errors. Under its odds is the match-up map.
 
-import { make, refill } from "../../toolkit/bindings/page/dom.js";
+import { button, make, refill } from "../../toolkit/bindings/page/dom.js";
 import { faultNotice } from "../../toolkit/bindings/page/faults.js";
 import { readLink, writeLink } from "../../toolkit/bindings/page/link.js";
 import { opponentsOf, showMatchups } from "../../toolkit/bindings/page/matchups.js";
 import { mountTable } from "../../toolkit/bindings/page/table.js";
 import { hasStatus, Task } from "../../toolkit/bindings/page/task.js";
-import { Schema } from "../../toolkit/bindings/page/values.js";
+import { ownValues, Schema, worded } from "../../toolkit/bindings/page/values.js";
 import { RunnerWithHindsight } from "../engine/hindsight.js";
+import { baseOf } from "../game/game.js";
 import { Status } from "./status.js";
 import { remakeSteadily } from "./steady.js";
 
@@ -35,7 +36,9 @@ export class Live {
     this.mapStatus.say("Stopped.");
   });
 
-  staleNotice = make("p", { class: "hint behind", hidden: true });
+  /** It stands over every tool. */
+  caution = make("p", { class: "behind", hidden: true });
+  basis = make("div", { class: "row hint" });
   tableHolder = make("div", { class: "steady" });
   mapHolder = make("div", { class: "steady" });
   mapSection = make(
@@ -44,7 +47,7 @@ export class Live {
     make("div", { class: "heading" }, make("h3", {}, "Match-ups"), this.mapStatus.element),
     this.mapHolder,
   );
-  element = make("div", { class: "live" }, this.staleNotice, this.tableHolder, this.mapSection);
+  element = make("div", { class: "live" }, this.basis, this.tableHolder, this.mapSection);
 
   end() {
     this.table?.unmount();
@@ -55,8 +58,8 @@ export class Live {
 
   /** @param {SoundRules | null} rules Null if the newest have errors. */
   take(rules) {
-    this.staleNotice.hidden = Boolean(rules);
-    this.staleNotice.textContent = this.rules
+    this.caution.hidden = Boolean(rules);
+    this.caution.textContent = this.rules
       ? "The rules have an error. This is how they last stood."
       : "The odds will be here once the rules have no error.";
     this.rules = rules ?? this.rules;
@@ -72,12 +75,13 @@ export class Live {
   shown() {
     if (!this.rules || this.rules === this.mounted) return;
     const { edition, description } = (this.mounted = this.rules);
-    for (const runner of [this.tableRunner, this.mapRunner]) runner.turnTo(edition, description.hash);
+    for (const runner of [this.tableRunner, this.mapRunner]) runner.turnTo(edition, description);
     /** @type {import("../../toolkit/bindings/page/types.js").Address} */
     const address = {
       read: () => this.link,
       write: (link) => {
         this.link = link;
+        this.showBasis();
         this.showMap();
       },
       listen: (changed) => (this.tellTable = changed),
@@ -87,7 +91,27 @@ export class Live {
       else this.table = mountTable(this.tableHolder, { engine: this.tableRunner, description, address });
     };
     remakeSteadily(this.tableHolder, remake, () => !this.tableHolder.firstElementChild?.querySelector(".stale"));
+    this.showBasis();
     this.showMap();
+  }
+
+  /** Says what stands between the text and the odds, and so may hide an edit. */
+  showBasis() {
+    const { edition, desk } = this.question() ?? {};
+    const base = edition && baseOf(edition);
+    const overridden = desk?.entry.parameters.filter((field) => "default" in field) ?? [];
+    const names = Object.keys(ownValues(overridden, desk?.values ?? {}));
+    const reset = () =>
+      desk &&
+      this.go(desk, {
+        values: { ...desk.values, ...Object.fromEntries(overridden.map((field) => [field.name, field.default])) },
+      });
+    refill(
+      this.basis,
+      base && `This is the setting ${edition.main}, whose figures stand over those of ${base}. `,
+      names.length && `The set-up has its own ${names.map(worded).join(", ")}.`,
+      names.length && button("Use the rules' defaults", reset),
+    );
   }
 
   showMap() {
@@ -131,6 +155,8 @@ export class Live {
     }
     this.link = writeLink({ ...desk, ...change });
     this.tellTable();
+    this.showBasis();
+    if (change.view === undefined) this.showMap();
     this.tableHolder.scrollIntoView({ block: "nearest" });
   }
 }

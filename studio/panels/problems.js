@@ -3,9 +3,11 @@
 import { make, paged, refill } from "../../toolkit/bindings/page/dom.js";
 import { hasStatus, Task } from "../../toolkit/bindings/page/task.js";
 import { Runner } from "../engine/runner.js";
+import { baseOf, plainPath } from "../game/game.js";
 import { Status } from "./status.js";
 
 /** @typedef {{ isError: boolean, path: string | null, line: number, column: number, text: string }} Diagnostic */
+/** @typedef {{ passed: number, failed: number, diagnostics: Diagnostic[] }} Examples */
 /** @typedef {{ edition: import("../game/game.js").Edition, description: import("../../toolkit/bindings/page/types.js").Rules }} SoundRules */
 
 /**
@@ -24,14 +26,6 @@ const ALL_WELL = "Errors, warnings and examples that fail are listed here, as yo
  */
 export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/**
- * The compiler names a file by the way that it was reached, as in `units/../troops.csv`.
- * @param {string} path
- */
-function plainPath(path) {
-  return decodeURIComponent(new URL(path.split("/").map(encodeURIComponent).join("/"), "file:///").pathname.slice(1));
 }
 
 export class Problems {
@@ -90,13 +84,31 @@ export class Problems {
     this.listener.checked({ edition, description });
     this.status.say("Running the examples…", true);
     const slowly = setTimeout(() => task.isOver || this.show(diagnostics), 100);
-    const tested = await task.ask({ command: "test" }).finally(() => clearTimeout(slowly));
-    this.show(diagnostics, /** @type {any} */ (tested));
+    this.show(diagnostics, await this.test(task, edition).finally(() => clearTimeout(slowly)));
+  }
+
+  /**
+   * A setting does not run its base's examples, but an edit of the base may break them, so those are run too.
+   * @param {Task} task
+   * @param {import("../game/game.js").Edition} edition
+   * @returns {Promise<Examples>}
+   */
+  async test(task, edition) {
+    this.runner.edition = edition;
+    const { passed, failed, diagnostics } = await task.ask({ command: "test" });
+    const main = baseOf(edition);
+    if (!main) return { passed, failed, diagnostics };
+    const base = await this.test(task, { ...edition, main });
+    return {
+      passed: passed + base.passed,
+      failed: failed + base.failed,
+      diagnostics: [...diagnostics, ...base.diagnostics],
+    };
   }
 
   /**
    * @param {Diagnostic[]} checked
-   * @param {{ passed: number, failed: number, diagnostics: Diagnostic[] }} [examples]
+   * @param {Examples} [examples]
    */
   show(checked, { passed, failed, diagnostics: failures } = { passed: 0, failed: 0, diagnostics: [] }) {
     const errors = checked.filter(({ isError }) => isError).length;

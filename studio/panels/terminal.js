@@ -62,7 +62,10 @@ export class Terminal {
     this.history = [...this.history.filter((old) => old !== this.box.value), this.box.value];
     const { edition } = this.game;
     this.job.run(edition, "Running…", async (task) => {
-      const { status, output, written } = await runLine(task, wordsOf(this.box.value));
+      const words = wordsOf(this.box.value);
+      if (words.some((word) => word.startsWith("--ask")))
+        throw new Error("A command cannot ask you here. Give --choices, or play under Odds.");
+      const { status, output, written } = await runLine(task, words);
       const offers = make(
         "div",
         { class: "row" },

@@ -3,7 +3,7 @@
 import { button, dropDown, make, refill } from "../../toolkit/bindings/page/dom.js";
 import { opponentsOf } from "../../toolkit/bindings/page/matchups.js";
 import { measuresOf } from "../../toolkit/bindings/page/measures.js";
-import { alike, isNumeric, titled } from "../../toolkit/bindings/page/values.js";
+import { isNumeric, ownValues, titled } from "../../toolkit/bindings/page/values.js";
 import { bytesOf, fileName, freePath, textOf } from "../game/game.js";
 import { Job, runLine } from "./job.js";
 
@@ -34,7 +34,7 @@ function columnsOf({ description }) {
 export class Tuning {
   job = new Job();
   form = make("form", { class: "panel", novalidate: true });
-  element = make("div", { class: "rulec-table panel" }, this.form, this.job.result);
+  element = make("div", { class: "rulec-table panel" }, this.form, this.job.warning, this.job.result);
   wanted = { purpose: "aim", goal: "", aim: "", cases: "all", method: "exact", effort: "5" };
   /** @type {{ figure: string, values: string }[]} */
   varied = [];
@@ -61,7 +61,7 @@ export class Tuning {
     const question = this.live.question();
     if (!question)
       return void refill(this.form, make("p", { class: "hint" }, "Tuning needs rules that have no error."));
-    this.job.compareWith(question.edition);
+    this.job.compareWith(question.edition, question.desk);
     const { wanted } = this;
     const { schema, desk } = question;
     const measures = measuresOf(schema, desk.entry);
@@ -157,21 +157,24 @@ export class Tuning {
     if (method !== "exact") words.push("-n", method, "--seed=1");
     if (purpose !== "steps") words.push(`--effort=${effort}`, `--write=${FOUND}`);
     if (purpose === "examples") return { words, state: {} };
-    if (purpose === "aim") words.push(`--aim=${aim.trim() || this.usualAim()}`);
+    // No chance is above 1, so such a figure is a percentage.
+    const inPercent = goal.includes("==")
+      ? aim.replace(/\d+(\.\d+)?%?/g, (figure) => (Number(figure) > 1 ? `${figure}%` : figure))
+      : aim;
+    if (purpose === "aim") words.push(`--aim=${inPercent.trim() || this.usualAim()}`);
     const sides = (cases === "all" && opponentsOf(schema, desk.entry)) || [];
     words.push(...sides.map(({ name, unit, isList }) => `--for=${name}=${isList ? "1 " : ""}${unit.name}`));
     // A default is left to the rules, since it may name a row whose figures are to vary.
-    const given = desk.entry.parameters.filter(
-      (field) => !sides.some(({ name }) => name === field.name) && !alike(desk.values[field.name], field.default),
-    );
-    const state = Object.fromEntries(given.map(({ name }) => [name, desk.values[name]]));
+    const given = desk.entry.parameters.filter((field) => !sides.some(({ name }) => name === field.name));
+    const state = ownValues(given, desk.values);
     return { words: [desk.entry.name, `--of=${goal}`, `--state=${STATE}`, ...words], state };
   }
 
   /** @param {Question} question */
   tune(question) {
-    const { edition, description } = question;
+    const { edition, description, desk } = question;
     const { words, state } = this.optionsFor(question);
+    this.job.desk = desk;
     this.job.run(edition, "Tuning…", async (task) => {
       const { output, written } = await runLine(
         task,

@@ -42,7 +42,7 @@ static const char *const deeds[] = {
     "for var t in @ { t.more = t.more / 2 + d2; total += floor(3 * t.more) }",
     "for var t in @ { t.spare += d3 - 2; if t.spare * 1.5 + t.more >= 2 { total += 1 } }",
     "if sum(t.men for t in @) / (sum(t.men for t in &) + n) >= 3/2 { total += 1 }",
-    "for t in @ { total += round(min(t.men / (2 * d3 - 3 + t.spare * 2), 4) - total / (t.cost + 1), 2) mod 5 }",
+    "for t in @ { total += round(min(t.men / (2 * d3 - 3 + t.spare * 2), 4) - total / (t.cost + 1), 3) mod 5 }",
     "with var t = highest(@, e => e.men / (e.cost + d2)) { t.men -= 1; if -t.men / d2 == -2 { total += 1 } }",
     "if d3 == turn and size(@) < 8 { @ = [Trooper(3, 1), Trooper(2, 2)] + @ }",
     "for k in 1..size(@) { @[k].men -= 1 }; @ = [t for t in @ where t.men > 0]",

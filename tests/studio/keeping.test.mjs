@@ -233,8 +233,12 @@ test("a file that is replaced or deleted can be brought back", () =>
     page.answers.push("war.rules");
     await press(page, "new_game.rules");
     await press(page, "Rename file");
+    page.answers.push("army");
+    await press(page, "troops.csv");
+    await press(page, "Rename file");
     await page.reload();
     await see(page, ".path", "war.rules");
+    await see(page, ".cm-line", 'from "army.csv"');
     await verdict(page, "2 examples passed");
   }));
 

@@ -53,6 +53,16 @@ test("a cell of the map opens its odds, which go on following edits", () =>
     await see(page, ".bars", `${(100 * summary[0].values[0].probability).toFixed(2)}%`);
   }));
 
+test("an edit of a default's row shows what it moved", () =>
+  inStudio(async (page) => {
+    await append(page, "resolver shot(t: Troop = levy) -> bool { return d6 <= t.attack }\nplayers play shot\n");
+    await see(page, ".set-up-line", "T: Levy");
+    await see(page, ".bars", "100%");
+    await page.waitForTimeout(1600); // Rules that last less long are not compared with.
+    await setCell(page, "attack, row 2", "3");
+    await see(page, ".bars .move", "+50");
+  }));
+
 test("an error is listed, leads to its place, and has a quick fix", () =>
   inStudio(async (page) => {
     await append(page, "formula twice(troop: Troop) = 2 * troop.atack\n");
@@ -86,6 +96,36 @@ test("names are completed, and renamed into a sheet", () =>
     await see(page, ".cm-line", "troop.armour");
     assert.equal(await cell(page, "armour, row 6"), "2");
     await verdict(page, "2 examples passed");
+    await page.locator(".notices").getByRole("button", { name: "Undo" }).click();
+    assert.equal(await cell(page, "armor, row 6"), "2");
+    await press(page, "new_game.rules");
+    await see(page, ".cm-line", "troop.armor");
+  }));
+
+test("rules typed key by key come out as they are printed", () =>
+  inStudio(async (page) => {
+    page.answers.push("more");
+    await press(page, "New file");
+    await page.locator(".cm-content").click();
+    await page.keyboard.type("record Gun {\nrange: int");
+    await page.getByRole("option", { name: "int" }).first().waitFor();
+    await page.keyboard.type("\nheavy: bo");
+    await page.getByRole("option", { name: "bool" }).first().waitFor();
+    await page.waitForTimeout(100); // For a moment a new list takes no key.
+    await page.keyboard.press("Tab");
+    await page.keyboard.type('\n}\nconst names = ["a"]');
+    const typed = readFileSync(path.join(unzipped(await exported(page, "Zip")), "more.rules"), "utf8");
+    assert.equal(typed, 'record Gun {\n  range: int\n  heavy: bool\n}\nconst names = ["a"]');
+  }));
+
+test("a click and a key replace a cell, and Escape puts it back", () =>
+  inStudio(async (page) => {
+    await press(page, "troops.csv");
+    await page.getByLabel("attack, row 3").click();
+    await page.keyboard.type("3");
+    assert.equal(await page.getByLabel("attack, row 3").inputValue(), "3");
+    await page.keyboard.press("Escape");
+    assert.equal(await cell(page, "attack, row 3"), "1");
   }));
 
 test("a paste grows a sheet, and all else in it stays as Excel saved it", () =>
@@ -162,6 +202,12 @@ test("best play gives the manual's figure and chart", () =>
     await press(page, "Find the best play");
     await see(page, ".result", /Best play: 1\.61As the rules suggest: 1\.25/);
     assert.equal(await page.locator(".figures tbody tr").count(), 7);
+    await press(page, "Odds");
+    await press(page, /Set-up/);
+    await page.getByLabel("Guards").fill("3");
+    await see(page, ".live > .hint", "its own guards");
+    await press(page, "Best play");
+    await see(page, ".faulty", "The set-up has changed");
   }));
 
 test("tuning finds what the command line does, and tries it as a setting", () =>
@@ -175,7 +221,10 @@ test("tuning finds what the command line does, and tries it as a setting", () =>
     const settings = Object.entries(figures).flatMap(([name, value]) => ["--set", `${name}=${value}`]);
     await press(page, "Odds");
     await see(page, ".bars", `${attackerWins(...settings).toFixed(2)}%`);
+    await see(page, ".live > .hint", "stand over those of new_game.rules");
     assert.equal(await cell(page, "attack, row 2"), "0");
+    await setCell(page, "attack, row 3", "9");
+    await verdict(page, "1 of 2 examples failed");
   }));
 
 test("the player aids follow the rules", () =>
@@ -185,6 +234,11 @@ test("the player aids follow the rules", () =>
     await page.waitForFunction(() =>
       document.querySelector("iframe")?.contentDocument?.body?.innerText.includes("Zweihänder"),
     );
+    await page.waitForFunction(() =>
+      document.querySelector("iframe").contentDocument.links[0].href.startsWith("about:"),
+    );
+    await page.evaluate(() => [...document.querySelector("iframe").contentDocument.links].at(-1).click());
+    await page.waitForFunction(() => document.querySelector("iframe").contentWindow.scrollY > 100);
   }));
 
 test("the tutorial's rules open, and its commands print what it shows", () =>
@@ -197,7 +251,7 @@ test("the tutorial's rules open, and its commands print what it shows", () =>
     for (const command of commands) {
       const shown = await command.evaluate((button) => button.parentElement.previousElementSibling.textContent);
       await command.click();
-      await page.locator('.terminal:has([aria-busy="false"]) .result:not(.stale) pre').waitFor();
+      await page.locator('.terminal:has([aria-busy="false"]) .result pre').waitFor();
       const printed = (await page.locator(".terminal pre").textContent()).replace(/ +$/gm, "");
       const [, ...lines] = shown.split("\n");
       if (lines[0] && !lines[0].startsWith("$")) assert.equal(printed, lines.join("\n"));

@@ -3,7 +3,7 @@
 
 import { offered } from "./menu.js";
 import { initial } from "./suggestions.js";
-import { alike, runsOf } from "./values.js";
+import { ownValues, runsOf } from "./values.js";
 
 /** @typedef {import("./types.js").Desk} Desk */
 /** @typedef {import("./types.js").Message} Message */
@@ -103,9 +103,8 @@ function viewKeys({ view, battle, seed, seats, charted, measure, rows }) {
 export function writeLink(desk) {
   const { entry, view, battle } = desk;
   const values = view === "play" && battle ? battle.values : desk.values;
-  const changed = entry.parameters.filter((field) => !alike(values[field.name], field.default));
   const own = Object.entries(viewKeys(desk)).filter(([, value]) => value !== null);
-  const pairs = [...changed.map(({ name }) => [name, values[name]]), ...own];
+  const pairs = [...Object.entries(ownValues(entry.parameters, values)), ...own];
   const query = new URLSearchParams(pairs.map(([name, value]) => [name, toAddress(value)]));
   return `${encodeURIComponent(entry.name)}?${query}`.replace(/%24/g, "$");
 }

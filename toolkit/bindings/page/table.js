@@ -143,8 +143,9 @@ class Table {
   turnTo(name) {
     this.links.set(this.desk.entry.name, writeLink(this.desk));
     const known = this.places.get(name);
+    const fresh = `${encodeURIComponent(name)}?$view=${this.desk.view}`;
     if (known) this.sitAt(known.desk, known.setup);
-    else this.sitAt(readLink(this.schema, this.links.get(name) ?? encodeURIComponent(name)).desk);
+    else this.sitAt(readLink(this.schema, this.links.get(name) ?? fresh).desk);
     this.record(true);
     this.refresh();
   }

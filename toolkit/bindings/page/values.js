@@ -83,6 +83,16 @@ export function alike(a, b) {
 }
 
 /**
+ * Those that are not their fields' defaults.
+ * @param {Entry["parameters"]} fields
+ * @param {{ [name: string]: unknown }} values
+ */
+export function ownValues(fields, values) {
+  const changed = fields.filter((field) => !alike(values[field.name], field.default));
+  return Object.fromEntries(changed.map(({ name }) => [name, values[name]]));
+}
+
+/**
  * Runs of equal items, as an army list has them.
  * @param {any[]} items
  */

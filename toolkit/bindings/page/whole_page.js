@@ -14,13 +14,16 @@ const addressBar = {
   link: () => location.href,
 };
 
-/** @param {import("./types.js").Engine} engine */
-export async function fillPage(engine) {
+/**
+ * @param {import("./types.js").Engine} engine
+ * @param {string} [name] By default the ruleset's.
+ */
+export async function fillPage(engine, name) {
   const table = make("main");
   try {
     const answer = await new Task(engine).ask({ command: "describe", boards: true });
     const description = /** @type {import("./types.js").Rules} */ (answer);
-    document.title = titled(description.name);
+    document.title = titled(name || description.name);
     refill(
       document.body,
       make("header", {}, make("h1", {}, document.title), make("p", {}, prose(description.doc))),

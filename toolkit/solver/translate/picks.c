@@ -161,7 +161,9 @@ const Value *value_pick(Builder *builder, const rulec_type *type, Node *index, c
     for (int32_t i = 0; wholes && i < count; i++) {
         if (!options[i]) continue;
         first = wholes[i] = type->kind == RULEC_PER ? list_opened(builder, type, options[i]) : options[i];
-        if (!first->parts) return pick_by_selects(builder, type, index, options, count);
+        /* Inside `nothing` a per has no items. */
+        if (!first->parts || first->seating || first->count == 0)
+            return pick_by_selects(builder, type, index, options, count);
     }
     Value *value = wholes ? value_tree(builder, first->count) : NULL;
     for (int32_t part = 0; value && part < value->count; part++) {
