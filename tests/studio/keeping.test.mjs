@@ -27,6 +27,8 @@ import {
 
 const FORMAT_1 = JSON.parse(readFileSync(new URL("format_1.json", import.meta.url), "utf8"));
 
+/** The driver hears of a new address only after a while. */
+const addressOf = (page) => page.evaluate(() => location.href);
 const inOurs = (link) => STUDIO + link.slice(link.indexOf("#"));
 
 function savedAs({ name, bytes }) {
@@ -50,7 +52,7 @@ test("two tabs follow each other, and one that missed a change keeps both", () =
   inBrowser(async (open) => {
     const first = await open();
     await setCell(first, "attack, row 2", "4");
-    const second = await open(first.url());
+    const second = await open(await addressOf(first));
     await append(second, "# From the second.\n");
     await first.bringToFront();
     await setCell(first, "attack, row 2", "5");
@@ -58,7 +60,7 @@ test("two tabs follow each other, and one that missed a change keeps both", () =
     await first.locator(".cm-content").press("Control+End");
     await see(first, ".cm-line", "From the second");
 
-    const deaf = await open(first.url(), () =>
+    const deaf = await open(await addressOf(first), () =>
       addEventListener("storage", (event) => event.stopImmediatePropagation()),
     );
     await first.bringToFront();
@@ -75,7 +77,7 @@ test("a game that is deleted in another tab stays here, and is kept again when i
   inBrowser(async (open) => {
     const first = await open();
     await setCell(first, "attack, row 2", "4");
-    const second = await open(first.url());
+    const second = await open(await addressOf(first));
     second.answers.push("");
     await press(second, "Games");
     await press(second, "Delete new_game");

@@ -204,7 +204,7 @@ test("best play gives the manual's figure and chart", () =>
     assert.equal(await page.locator(".figures tbody tr").count(), 7);
     await press(page, "Odds");
     await press(page, /Set-up/);
-    await page.getByLabel("Guards").fill("3");
+    await page.getByRole("spinbutton", { name: "Guards" }).fill("3");
     await see(page, ".live > .hint", "its own guards");
     await press(page, "Best play");
     await see(page, ".faulty", "The set-up has changed");
