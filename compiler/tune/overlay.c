@@ -46,7 +46,7 @@ static void say_literal(Writer *writer, const Type *type, const void *value) {
         }
         buffer_add(out, "]");
     } else {
-        rulec_say_value(out, type, value);
+        buffer_add(out, rulec_show(writer->job, type, value));
     }
 }
 

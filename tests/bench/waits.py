@@ -6,6 +6,7 @@ Each figure is time on the clock, the best of several rounds, so the machine sho
 
 import argparse
 import os
+import re
 import shlex
 import time
 from pathlib import Path
@@ -33,6 +34,20 @@ TWELVE_A_SIDE = (
     "battle 'attackers=4 spearmen, 4 longbowmen, 4 lancers'"
     " 'defenders=3 shield_guard, 3 town_watch, 3 peltasts, 3 horse_archers' --of result"
 )
+
+# Games of other kinds, with no hand-written C. By title, a file of `styles` and its job.
+STYLES = {
+    "field": ("field", "battle a=red.csv b=blue.csv"),
+    "field, reserve": ("field", "battle a=red.csv b=blue.csv 'reserve=2 knights, spearmen'"),
+    "sea": ("sea", "action 'a=2 dreadnought, 3 cruiser, 3 destroyer' 'b=3 battlecruiser, 2 cruiser, 3 destroyer'"),
+    "brigades": (
+        "brigades",
+        "battle 'a=5 fusiliers, old_guard, 2 cuirassiers, 2 battery' 'b=4 landwehr, 4 fusiliers, 2 hussars, 2 battery'",
+    ),
+    "offensive": ("offensive", "offensive 'a=4 panzer, 3 motor, 7 rifle' 'd=2 tank, 3 guards, 8 rifle'"),
+    "fleets": ("fleets", "war a=[12,6,4,2,2] b=[8,8,6,1,3]"),
+    "squads": ("squads", "game 'a=3 troopers, 2 marines, tank' 'b=3 mob, 2 walker'"),
+}
 
 # Enough trials that starting the process does not count.
 PLAYED_TRIALS = 5_000_000
@@ -81,6 +96,18 @@ def time_answers(rulec: Path, rounds: int) -> None:
     print()
 
 
+def time_styles(rulec: Path, rounds: int) -> None:
+    """With `--plain`, the first round compiles the resolver, and the later ones find it in the cache."""
+    print_row("sim, one core", "ms, 10^4", "ns, 10^6", "plain ns", "plain/sim")
+    for title, (game, job) in STYLES.items():
+        words = shlex.split(re.sub(r"\w+\.csv", r"styles/\g<0>", job))
+        sim: list[str | Path] = [rulec, "sim", f"styles/{game}.rules", *words, "--threads", "1", "-n"]
+        first, each = milliseconds([*sim, "10000"], rounds), milliseconds([*sim, "1000000"], rounds)
+        plain = 10 * milliseconds([*sim, "100000", "--plain"], max(rounds, 2))
+        print_row(title, first, each, plain, plain / each)
+    print()
+
+
 def gain_of_two_cores(command: list[str | Path], rounds: int) -> float:
     """The two alternate, so that they meet the same machine."""
     pairs = [[milliseconds([*command, "--threads", str(threads)], 1) for threads in (1, 2)] for _ in range(rounds)]
@@ -105,6 +132,7 @@ def main() -> None:
     options = parser.parse_args()
     time_games(options.rulec, options.rounds)
     time_answers(options.rulec, options.rounds)
+    time_styles(options.rulec, options.rounds)
     if len(os.sched_getaffinity(0)) > 1:
         time_cores(options.rulec, options.rounds)
 

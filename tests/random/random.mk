@@ -13,6 +13,7 @@ $(RANDOM_RULES): $(RANDOM_OBJECTS) $(BUILD)/librulec.a
 RANDOM_QUICK_CC = --cc 'tcc -Wall' --confirm '$(CC)'
 RANDOM_STRICT_CC = --cc '$(CC) -std=c99 -Wall -Wextra -Wpedantic $(filter-out -g,$(CFLAGS))'
 RANDOM_FROM ?= 1
+# It may be a fraction, such as 1/3.
 RANDOM_TIMES ?= 1
 random_run = $(RANDOM_RULES) --from $(RANDOM_FROM) --count $$(($1 * $(RANDOM_TIMES))) $2 $(RANDOM_FOUND)-$(@:test-random-%=%)
 
