@@ -173,6 +173,26 @@ static const Value *translate_item(Translator *translator, const CodeExpr *expr,
     return list_item(builder, type, list, item_index(builder, expr, type, list, index->scalar));
 }
 
+/* The values of a key beyond which the row stays the same, from the node at `offset` and `depth` keys on. See
+ * runtime/table.h. */
+static Interval telling_keys(Solver *solver, const CodeTable *table, int32_t offset, int32_t depth) {
+    const int32_t *node = code_at(solver, table->nodes + offset), count = node[0];
+    if (depth == 0) return count > 1 ? (Interval){node[2] - 1, node[count]} : INTERVAL_EMPTY;
+    Interval keys = INTERVAL_EMPTY;
+    for (int32_t i = 1; i <= count && solver_spend(solver, 5); i++)
+        keys = interval_join(keys, telling_keys(solver, table, node[count + i], depth - 1));
+    return keys;
+}
+
+/* Lanes can table a key only if it has few values. */
+static OWN_FRAME Scalar bounded_key(Builder *builder, const CodeTable *table, int32_t place, Scalar key) {
+    if (!builder->solver->is_for_trials || place > 1 || (int64_t)key.high - key.low < MOST_OPTIONS) return key;
+    Interval keys = telling_keys(builder->solver, table, 0, place);
+    if (interval_is_empty(keys)) return key;
+    key = scalar_max(builder, key, scalar_constant(builder, (int32_t)keys.low));
+    return scalar_min(builder, key, scalar_constant(builder, (int32_t)keys.high));
+}
+
 static Scalar table_row(Translator *translator, const CodeExpr *expr) {
     Builder *builder = &translator->builder;
     const CodeTable *table = code_at(builder->solver, expr->detail);
@@ -183,6 +203,8 @@ static Scalar table_row(Translator *translator, const CodeExpr *expr) {
         if (operand_type(translator, expr->operands, i)->kind == RULEC_NUMBER) {
             word = fraction_boxed(builder, key).node;
             word = build_plain(builder, &(Node){.op = OP_CUT, .count = 1, .detail = table->cuts[i]}, &word);
+        } else {
+            word = bounded_key(builder, table, i, key).node;
         }
         found =
             build_plain(builder, &(Node){.op = OP_ROW, .count = 2, .detail = table->nodes}, (Node *[]){found, word});
