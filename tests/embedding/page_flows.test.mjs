@@ -1,6 +1,7 @@
 // What a player does at the table, in either browser.
 import assert from "node:assert/strict";
 import test from "node:test";
+import { retype } from "../support/browser.mjs";
 import { control, DESK, PHONE, press, rulec, settled, shown, visit } from "./page_browser.mjs";
 
 const hashOf = (page) => page.evaluate(() => location.hash);
@@ -10,10 +11,6 @@ const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel |
 async function takeUsual(page) {
   await page.locator(".answers .primary").press("Enter");
   await settled(page);
-}
-
-async function retype(box, text) {
-  for (const key of ["Control+a", "Backspace", ...text]) await box.press(key);
 }
 
 async function tabTo(page, name) {

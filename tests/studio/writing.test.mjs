@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import test from "node:test";
+import { retype } from "../support/browser.mjs";
 import {
   append,
   cell,
@@ -204,7 +205,7 @@ test("best play gives the manual's figure and chart", () =>
     assert.equal(await page.locator(".figures tbody tr").count(), 7);
     await press(page, "Odds");
     await press(page, /Set-up/);
-    await page.getByRole("spinbutton", { name: "Guards" }).fill("3");
+    await retype(page.getByRole("spinbutton", { name: "Guards" }), "3");
     await see(page, ".live > .hint", "its own guards");
     await press(page, "Best play");
     await see(page, ".faulty", "The set-up has changed");

@@ -27,3 +27,8 @@ export const browser = await (isFirefox
       args: ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic", "--disable-gpu"],
     }));
 after(() => browser.close());
+
+/** In Firefox, `fill` adds to what a box for a number holds. */
+export async function retype(box, text) {
+  for (const key of ["Control+a", "Backspace", ...text]) await box.press(key);
+}

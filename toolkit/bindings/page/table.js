@@ -94,6 +94,7 @@ class Table {
   }
 
   end() {
+    if (this.timers.typing) this.record(false);
     this.life.abort();
     this.task.end();
     Object.values(this.timers).forEach(clearTimeout);
