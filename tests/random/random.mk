@@ -13,8 +13,9 @@ $(RANDOM_RULES): $(RANDOM_OBJECTS) $(BUILD)/librulec.a
 RANDOM_QUICK_CC = --cc 'tcc -Wall' --confirm '$(CC)'
 RANDOM_STRICT_CC = --cc '$(CC) -std=c99 -Wall -Wextra -Wpedantic $(filter-out -g,$(CFLAGS))'
 RANDOM_FROM ?= 1
-# It may be a fraction, such as 1/3.
+# It may be a fraction, such as 1/3, but so few files cannot be asked to reach everything.
 RANDOM_TIMES ?= 1
+RANDOM_THOROUGH = $(if $(findstring /,$(RANDOM_TIMES)),,--thorough)
 random_run = $(RANDOM_RULES) --from $(RANDOM_FROM) --count $$(($1 * $(RANDOM_TIMES))) $2 $(RANDOM_FOUND)-$(@:test-random-%=%)
 
 .PHONY: test-random test-random-c test-random-strict test-random-odds test-random-best test-random-lanes test-random-mutants
@@ -24,19 +25,19 @@ test-random: ## Try random rule files; more with RANDOM_TIMES=100, others with R
 test-random: test-random-c test-random-strict test-random-odds test-random-best test-random-lanes test-random-mutants
 
 test-random-c: $(RANDOM_RULES)
-	@$(call random_run,300,--thorough $(RANDOM_QUICK_CC))
+	@$(call random_run,300,$(RANDOM_THOROUGH) $(RANDOM_QUICK_CC))
 
 test-random-strict: $(RANDOM_RULES)
 	@$(call random_run,6,$(RANDOM_STRICT_CC))
 
 test-random-odds: $(RANDOM_RULES)
-	@$(call random_run,150,--thorough --odds)
+	@$(call random_run,150,$(RANDOM_THOROUGH) --odds)
 
 test-random-best: $(RANDOM_RULES)
-	@$(call random_run,100,--thorough --best)
+	@$(call random_run,100,$(RANDOM_THOROUGH) --best)
 
 test-random-lanes: $(RANDOM_RULES)
-	@$(call random_run,60,--thorough --lanes)
+	@$(call random_run,60,$(RANDOM_THOROUGH) --lanes)
 
 test-random-mutants: $(RANDOM_RULES)
 	@$(call random_run,200,--mutate --odds $(RANDOM_QUICK_CC))

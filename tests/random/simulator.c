@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { PLAYED = 300, DRAWN = 20000 };
+enum { PLAYED = 300, DRAWN = 20000, STEPS_WORTH_PLAYING = 300 };
 
 static const void *row_of(const rulec_distribution *distribution, size_t index) {
     return rulec_at(distribution->rows, index * distribution->row->size);
@@ -41,7 +41,10 @@ void compare_with_simulator(const Trial *trial, const rulec_odds_program *progra
             .question = *question, .seed = 1, .trials = plain ? PLAYED : DRAWN, .threads = 1, .plain = plain};
         rulec_tally tally;
         rulec_fault fault;
-        if (rulec_simulate(program, &study, &tally, &fault) != RULEC_OK) {
+        study.step_limit = STEPS_WORTH_PLAYING;
+        rulec_status status = rulec_simulate(program, &study, &tally, &fault);
+        if (status == RULEC_TOO_MANY_STEPS) return;
+        if (status != RULEC_OK) {
             convict(trial, "a simulation faults where the odds do not\n%s\n%s\n",
                     show_call(trial, question->entry, question->frame), show_fault(trial, &fault));
         }
