@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Long enough for a busy machine under sanitizers: it is there to end a hang, not to measure speed. */
+/* It is there to end a hang, not to measure speed. Under sanitizers, stretch it with CK_TIMEOUT_MULTIPLIER. */
 enum { TIMEOUT_SECONDS = 120 };
 
 int main(int count, char **arguments) {
